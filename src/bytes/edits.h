@@ -1,0 +1,73 @@
+/* An ordered list of replacements in some text, and the splice that applies them. */
+#pragma once
+
+#include "bytes/buffer.h"
+
+typedef struct {
+    Span old;
+    size_t text_offset;
+    size_t text_length;
+} Edit;
+
+typedef struct {
+    Buffer list;      /* of Edit, by position; they never overlap */
+    Buffer text;      /* what they insert */
+    size_t committed; /* how much of the text belongs to an edit */
+} Edits;
+
+Edits edits_new(bool *exhausted);
+void edits_clear(Edits *edits);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Edits, edits_clear)
+
+/* Adds an edit that replaces @old with what was appended to edits->text since the last one. */
+void edits_commit(Edits *edits, Span old);
+
+/* Moves all of @source to the end of @edits. */
+void edits_take(Edits *edits, Edits *source);
+
+static inline size_t edits_count(const Edits *edits)
+{
+    return BUFFER_COUNT(&edits->list, Edit);
+}
+
+static inline const Edit *edits_get(const Edits *edits, size_t index)
+{
+    return BUFFER_ITEMS(&edits->list, Edit) + index;
+}
+
+static inline Span edits_text(const Edits *edits, const Edit *edit)
+{
+    return span_head(span_skip(buffer_span(&edits->text), edit->text_offset), edit->text_length);
+}
+
+/* Some text as it reads with the edits from @first up to @last applied. */
+typedef struct {
+    Span source;
+    const Edits *edits;
+    size_t first;
+    size_t last;
+} Splice;
+
+/* @source with every edit from @first on. */
+static inline Splice splice_from(Span source, const Edits *edits, size_t first)
+{
+    return (Splice){source, edits, first, edits_count(edits)};
+}
+
+static inline size_t splice_piece_count(const Splice *splice)
+{
+    return 2 * (splice->last - splice->first) + 1;
+}
+
+/* Even pieces are source bytes and odd pieces inserted text. Either may be empty. */
+Span splice_piece(const Splice *splice, size_t index);
+
+size_t splice_length(const Splice *splice);
+void splice_append(const Splice *splice, Buffer *out);
+
+/*
+ * Steps through the lines of @text that edits touch; an edit that removes a line end joins two.
+ * Start with a splice of no source and no edits at the start of @text. Each source includes its
+ * line end.
+ */
+bool splice_next_line(Splice *line, Span text);

@@ -1,0 +1,158 @@
+/* A view of bytes that someone else owns. Spans are not NUL-terminated and may hold NUL. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+typedef struct {
+    const char *data;
+    size_t length;
+} Span;
+
+/* SPAN_INIT is for static tables, SPAN for expressions. Both take a string literal. */
+/* clang-format off */
+#define SPAN_INIT(literal) {"" literal, sizeof(literal) - 1}
+/* clang-format on */
+#define SPAN(literal) ((Span)SPAN_INIT(literal))
+
+static inline Span span_between(const char *start, const char *end)
+{
+    return (Span){start, (size_t)(end - start)};
+}
+
+static inline Span span_of_string(const char *string)
+{
+    return (Span){string, strlen(string)};
+}
+
+static inline const char *span_end(Span span)
+{
+    return span.data + span.length;
+}
+
+/* The first @count bytes, or all of them if there are fewer. */
+static inline Span span_head(Span span, size_t count)
+{
+    return (Span){span.data, MIN(count, span.length)};
+}
+
+/* All but the first @count bytes. */
+static inline Span span_skip(Span span, size_t count)
+{
+    return span_between(span.data + MIN(count, span.length), span_end(span));
+}
+
+static inline bool byte_is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static inline bool byte_is_space(char byte)
+{
+    return g_ascii_isspace(byte);
+}
+
+static inline bool byte_is_one_of(char byte, const char *set)
+{
+    for (; *set != '\0'; set++) {
+        if (*set == byte)
+            return true;
+    }
+    return false;
+}
+
+static inline char byte_lower(char byte)
+{
+    return (char)(byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte);
+}
+
+static inline bool span_equal(Span left, Span right)
+{
+    return left.length == right.length && memcmp(left.data, right.data, left.length) == 0;
+}
+
+static inline bool span_starts(Span span, Span prefix)
+{
+    return span_equal(span_head(span, prefix.length), prefix);
+}
+
+static inline bool span_ends(Span span, Span suffix)
+{
+    return span.length >= suffix.length &&
+           span_equal(span_skip(span, span.length - suffix.length), suffix);
+}
+
+/* Whether @span is the lower-case @word in any letter case. */
+static inline bool span_is(Span span, Span word)
+{
+    if (span.length != word.length)
+        return false;
+    for (size_t i = 0; i < word.length; i++) {
+        if (byte_lower(span.data[i]) != word.data[i])
+            return false;
+    }
+    return true;
+}
+
+/* Whether @span starts with the lower-case @word in any letter case. */
+static inline bool span_opens(Span span, Span word)
+{
+    return span_is(span_head(span, word.length), word);
+}
+
+static inline const char *skip_spaces(const char *at, const char *end)
+{
+    while (at < end && byte_is_space(*at))
+        at++;
+    return at;
+}
+
+static inline const char *skip_blanks(const char *at, const char *end)
+{
+    while (at < end && byte_is_blank(*at))
+        at++;
+    return at;
+}
+
+static inline Span span_trim_end(Span span)
+{
+    while (span.length > 0 && byte_is_space(span.data[span.length - 1]))
+        span.length--;
+    return span;
+}
+
+static inline Span span_trim(Span span)
+{
+    return span_trim_end(span_between(skip_spaces(span.data, span_end(span)), span_end(span)));
+}
+
+static inline bool span_starts_with_line_end(Span span)
+{
+    return span_starts(span, SPAN("\n")) || span_starts(span, SPAN("\r\n"));
+}
+
+/* @span less one final LF or CRLF. */
+static inline Span span_chomp(Span span)
+{
+    if (span_ends(span, SPAN("\n")))
+        span.length -= span_ends(span, SPAN("\r\n")) ? 2 : 1;
+    return span;
+}
+
+/* @span less a leading UTF-8 byte order mark. */
+static inline Span span_skip_bom(Span span)
+{
+    return span_starts(span, SPAN("\xEF\xBB\xBF")) ? span_skip(span, 3) : span;
+}
+
+/*
+ * Whether @span, in any letter case, is one of @words: lower case, separated by single spaces.
+ * A word that ends in '*' matches whatever starts with it.
+ */
+bool span_is_among(Span span, const char *words);
+
+bool span_is_ascii(Span span);
+
+/* Orders two structures that each start with a Span; for qsort() and bsearch(). */
+int span_compare(const void *left, const void *right);

@@ -1,0 +1,52 @@
+#include "url/ascii.h"
+
+#include "bytes/search.h"
+#include "url/split.h"
+
+/* No DNS name is longer in UTF-8, and GLib's conversion is not linear. */
+#define LONGEST_HOST 1024
+
+static void append_percent_encoded(Buffer *out, Span text)
+{
+    const char *plain = text.data;
+
+    for (const char *at = text.data; at < span_end(text); at++) {
+        if (!g_ascii_isgraph(*at) || byte_is_one_of(*at, "\"<>`\\")) {
+            buffer_append(out, span_between(plain, at));
+            buffer_append_hex(out, "%", *at);
+            plain = at + 1;
+        }
+    }
+    buffer_append(out, span_between(plain, span_end(text)));
+}
+
+/* NULL if @host needs no conversion or is not a valid name. */
+static char *to_punycode(Span host)
+{
+    if (span_is_ascii(host) || host.length > LONGEST_HOST ||
+        !g_utf8_validate_len(host.data, host.length, NULL))
+        return NULL;
+
+    g_autofree char *name = g_strndup(host.data, host.length);
+    char *ascii = g_hostname_to_ascii(name);
+
+    /* Normalisation turns the full-width forms of delimiters into real ones. */
+    if (ascii != NULL && strpbrk(ascii, "/?#@:") != NULL)
+        g_clear_pointer(&ascii, g_free);
+    return ascii;
+}
+
+void url_append_ascii(Buffer *out, Span url)
+{
+    Span net_loc = url_net_loc(span_skip(url, url_scheme(url, URL_RFC1808).length));
+    const char *start = span_end(url_user_info(net_loc));
+    Span host = span_between(start, search_byte(start, span_end(net_loc), ':'));
+    g_autofree char *punycode = to_punycode(host);
+
+    if (punycode != NULL) {
+        append_percent_encoded(out, span_between(url.data, host.data));
+        append_percent_encoded(out, span_of_string(punycode));
+        url = span_between(span_end(host), span_end(url));
+    }
+    append_percent_encoded(out, url);
+}
