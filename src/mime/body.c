@@ -1,0 +1,126 @@
+#include "mime/body.h"
+
+#include "bytes/search.h"
+#include "mime/field.h"
+#include "mime/measures.h"
+#include "mime/quoted-printable.h"
+
+void body_decode(Body *body, const Entity *entity, bool *exhausted)
+{
+    body->entity = entity;
+    body->content = entity->body;
+    body->doubtful = false;
+    body->storage = buffer_new(exhausted);
+    if (entity->encoding == ENCODING_QUOTED_PRINTABLE) {
+        unescape(&body->quoted_printable, &quoted_printable_syntax, entity->body, &body->storage);
+        body->content = body->quoted_printable.text;
+    } else if (entity->encoding == ENCODING_BASE64) {
+        body->base64 = base64_decode(entity->body, entity_line_end(entity), &body->storage);
+        body->content = buffer_span(&body->storage);
+        body->doubtful = body->base64.doubtful;
+    }
+}
+
+void body_clear(Body *body)
+{
+    buffer_clear(&body->storage);
+}
+
+/* A line that was too long already is not this edit's doing. */
+static bool grows_too_long(const Splice *line)
+{
+    Span old = span_chomp(line->source);
+
+    return splice_length(line) - (line->source.length - old.length) > MAX_LINE_LENGTH &&
+           (old.length <= MAX_LINE_LENGTH || span_has(old, '\n'));
+}
+
+/*
+ * Edits start with a scheme or just after a slash. So they cannot make a "From " line, and make
+ * a boundary only of a line that starts with a dash already.
+ */
+static bool becomes_boundary(const Entity *entity, const Splice *line)
+{
+    g_auto(Buffer) edited = buffer_new(line->edits->text.exhausted);
+
+    if (!span_starts(line->source, SPAN("-")))
+        return false;
+    splice_append(line, &edited);
+    return entity_line_reads_as_boundary(entity, buffer_span(&edited));
+}
+
+static bool needs_encoding(const Entity *entity, const Edits *edits)
+{
+    Splice line = {span_head(entity->body, 0), edits, 0, 0};
+
+    while (splice_next_line(&line, entity->body)) {
+        if ((entity->encoding == ENCODING_LINES && grows_too_long(&line)) ||
+            becomes_boundary(entity, &line))
+            return true;
+    }
+    return false;
+}
+
+static void append_line(Buffer *out, const Entity *entity, Span line)
+{
+    buffer_append(out, line);
+    buffer_append(out, entity_line_end(entity));
+}
+
+static void declare_quoted_printable(const Entity *entity, Edits *out)
+{
+    for (size_t i = 0; i < entity->field_count; i++) {
+        Span field = entity_field_at(entity, i);
+
+        if (field_is(field, SPAN("content-transfer-encoding"))) {
+            const char *value = search_byte(field.data, span_end(field), ':') + 1;
+
+            buffer_append(&out->text, SPAN(" quoted-printable"));
+            edits_commit(out, span_between(value, span_end(span_chomp(field))));
+        }
+    }
+    /* Without this field, readers ignore the encoding. */
+    if (entity->is_message && !entity_has(entity, FIELD_MIME_VERSION))
+        append_line(&out->text, entity, SPAN("MIME-Version: 1.0"));
+    if (!entity_has(entity, FIELD_CONTENT_TRANSFER_ENCODING))
+        append_line(&out->text, entity, SPAN("Content-Transfer-Encoding: quoted-printable"));
+    if (span_end(entity->header) == entity->body.data)
+        append_line(&out->text, entity, SPAN(""));
+    edits_commit(out, (Span){span_end(entity->header), 0});
+}
+
+static void become_quoted_printable(const Entity *entity, const Splice *content, Edits *out)
+{
+    g_auto(Buffer) edited = buffer_new(out->text.exhausted);
+
+    splice_append(content, &edited);
+    quoted_printable_encode(entity, buffer_span(&edited), &out->text);
+    edits_commit(out, entity->body);
+}
+
+bool body_apply_edits(Body *body, Edits *edits, Edits *out)
+{
+    const Entity *entity = body->entity;
+    Splice content = splice_from(body->content, edits, 0);
+
+    if (edits_count(edits) == 0)
+        return true;
+    measures_update_digest(entity, &content, out);
+
+    bool encoded = entity->encoding != ENCODING_LINES && entity->encoding != ENCODING_BINARY;
+    bool converted = !encoded && needs_encoding(entity, edits);
+    if (converted)
+        declare_quoted_printable(entity, out);
+
+    size_t first = edits_count(out);
+    if (converted)
+        become_quoted_printable(entity, &content, out);
+    else if (!encoded)
+        edits_take(out, edits);
+    else if (entity->encoding == ENCODING_QUOTED_PRINTABLE)
+        quoted_printable_apply_edits(entity, &body->quoted_printable, edits, out);
+    else if (!base64_apply_edits(&body->base64, &content, out))
+        return false;
+    measures_update_size(entity, out, first);
+    return true;
+}

@@ -1,0 +1,39 @@
+/* Header fields. A field is a span from its name to the end of its last folded line. */
+#pragma once
+
+#include "bytes/edits.h"
+
+/* RFC 5322 section 2.1.1, not counting the line end. */
+#define MAX_LINE_LENGTH 998
+
+/* The name that opens @text; empty if @text does not start with a field. */
+Span field_name(Span text);
+
+/* Whether @field has the lower-case @name. */
+static inline bool field_is(Span field, Span name)
+{
+    if (!span_opens(field, name))
+        return false;
+
+    const char *colon = skip_blanks(field.data + name.length, span_end(field));
+    return colon < span_end(field) && *colon == ':';
+}
+
+/* What follows the colon, trimmed but still folded. */
+Span field_value(Span field);
+
+/* Reads a value that is a decimal number. */
+bool field_number(Span field, guint64 *number);
+
+/* These take the position of the opening parenthesis or quote, and return one past the closing. */
+const char *field_skip_comment(const char *at, const char *end);
+const char *field_skip_quoted(const char *at, const char *end);
+
+/* Takes the next token (RFC 2045 section 5.1) off @rest, after any whitespace and comments. */
+Span field_take_token(Span *rest);
+
+/* Takes @delimiter off @rest if it is next, after any whitespace and comments. */
+bool field_take_delimiter(Span *rest, char delimiter);
+
+/* Moves @edits of @field to @out, folding any line that they push past MAX_LINE_LENGTH. */
+void field_apply_edits(Span field, Span line_end, Edits *edits, Edits *out);

@@ -1,0 +1,122 @@
+#include "mime/header.h"
+
+#include "bytes/search.h"
+#include "mime/field.h"
+
+static const Span known_names[FIELD_COUNT] = {
+    [FIELD_CONTENT_TYPE] = SPAN_INIT("content-type"),
+    [FIELD_CONTENT_TRANSFER_ENCODING] = SPAN_INIT("content-transfer-encoding"),
+    [FIELD_CONTENT_DISPOSITION] = SPAN_INIT("content-disposition"),
+    [FIELD_CONTENT_ID] = SPAN_INIT("content-id"),
+    [FIELD_CONTENT_LOCATION] = SPAN_INIT("content-location"),
+    [FIELD_CONTENT_BASE] = SPAN_INIT("content-base"),
+    [FIELD_BASE] = SPAN_INIT("base"),
+    [FIELD_CONTENT_LENGTH] = SPAN_INIT("content-length"),
+    [FIELD_CONTENT_MD5] = SPAN_INIT("content-md5"),
+    [FIELD_LINES] = SPAN_INIT("lines"),
+    [FIELD_MIME_VERSION] = SPAN_INIT("mime-version"),
+    [FIELD_DKIM_SIGNATURE] = SPAN_INIT("dkim-signature"),
+};
+
+static const struct {
+    const char *names;
+    Encoding encoding;
+} encodings[] = {
+    {"7bit 8bit 7-bit 8-bit 7bits 8bits", ENCODING_LINES},
+    {"quoted-printable", ENCODING_QUOTED_PRINTABLE},
+    {"base64", ENCODING_BASE64},
+    {"binary", ENCODING_BINARY},
+};
+
+Span header_skip_envelope(Span message)
+{
+    if ((span_starts(message, SPAN("From ")) || span_starts(message, SPAN(">From "))) &&
+        field_name(message).length == 0)
+        span_take_line(&message);
+    return message;
+}
+
+Span header_skip_preamble(Span message)
+{
+    Span text = span_skip_bom(message);
+    const char *first = search_line_start(text.data, skip_spaces(text.data, span_end(text)));
+    Span header = header_skip_envelope(span_between(first, span_end(text)));
+
+    /* Unless a field follows them, blank lines end an empty header. */
+    return field_name(header).length > 0 ? header : header_skip_envelope(text);
+}
+
+bool header_is_present(Span text)
+{
+    return span_starts_with_line_end(text) || field_name(text).length > 0;
+}
+
+const char *header_field_end(const char *at, const char *end)
+{
+    do
+        at = search_next_line(at, end);
+    while (at < end && byte_is_blank(*at));
+    return at;
+}
+
+KnownField header_classify(Span field)
+{
+    char initial = byte_lower(*field.data);
+
+#pragma GCC unroll 16
+    for (KnownField known = 0; known < FIELD_COUNT; known++) {
+        Span name = known_names[known];
+
+        if (initial == *name.data && field.length > name.length &&
+            byte_lower(field.data[name.length - 1]) == name.data[name.length - 1] &&
+            field_is(field, name))
+            return known;
+    }
+    return FIELD_COUNT;
+}
+
+static bool opens_with_parameter(Span line)
+{
+    Span name = field_take_token(&line);
+
+    return name.length > 0 && *name.data != '-' && span_starts(line, SPAN("="));
+}
+
+const char *header_content_type_end(Span field, const char *end)
+{
+    const char *at = span_end(field);
+
+    while (at < end && g_ascii_isalpha(*at) && opens_with_parameter(span_between(at, end)))
+        at = header_field_end(at, end);
+    return at;
+}
+
+void header_read_content_type(Entity *entity, Span value)
+{
+    Span type = field_take_token(&value);
+    Span subtype = field_take_delimiter(&value, '/') ? field_take_token(&value) : SPAN("");
+
+    if (type.length > 0 && subtype.length > 0) {
+        entity->type = type;
+        entity->subtype = subtype;
+    } else if (type.length > 0 && !span_is(type, SPAN("text"))) {
+        /* RFC 2045 would read it as text, but a bare "image" or "pdf" is nothing to edit. */
+        entity->type = SPAN("application");
+        entity->subtype = SPAN("octet-stream");
+    }
+    entity->parameters = value;
+}
+
+Encoding header_read_encoding(Span value)
+{
+    if (value.length == 0)
+        return ENCODING_LINES;
+    field_take_delimiter(&value, '"');
+
+    Span name = field_take_token(&value);
+    for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
+        if (span_is_among(name, encodings[i].names))
+            return encodings[i].encoding;
+    }
+    return ENCODING_UNKNOWN;
+}

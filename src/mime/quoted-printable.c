@@ -1,0 +1,167 @@
+#include "mime/quoted-printable.h"
+
+#include "bytes/search.h"
+
+#define COLUMNS 76
+
+static const char *search_equals(const char *at, const char *end)
+{
+    return at < end && *at == '=' ? at : search_byte(at, end, '=');
+}
+
+static bool opens_with_hex(const char *at, const char *end)
+{
+    return end - at >= 2 && g_ascii_isxdigit(at[0]) && g_ascii_isxdigit(at[1]);
+}
+
+static int hex_value(char digit)
+{
+    return (digit & 0xF) + (digit > '9' ? 9 : 0);
+}
+
+static Escape read_escape(const char *at, const char *end, char *out)
+{
+    if (opens_with_hex(at + 1, end)) {
+        *out = (char)(hex_value(at[1]) << 4 | hex_value(at[2]));
+        return (Escape){3, 1};
+    }
+
+    /* Transport may pad a soft line break with blanks. */
+    const char *after = skip_blanks(at + 1, end);
+    if (end - after >= 2 && after[0] == '\r' && after[1] == '\n')
+        after++;
+    if (after == end || *after == '\n')
+        return (Escape){(size_t)(after - at) + (after < end ? 1 : 0), 0};
+    return escape_literal(at, out);
+}
+
+const EscapeSyntax quoted_printable_syntax = {search_equals, read_escape};
+
+/* Encodes @text, which holds no line end. */
+static void append_encoded(Buffer *out, Span text)
+{
+    const char *plain = text.data;
+
+    for (const char *at = text.data; at < span_end(text); at++) {
+        bool inner_blank = byte_is_blank(*at) && at + 1 < span_end(text);
+
+        if (*at == '=' || !(g_ascii_isgraph(*at) || inner_blank)) {
+            buffer_append(out, span_between(plain, at));
+            buffer_append_hex(out, "=", *at);
+            plain = at + 1;
+        }
+    }
+    buffer_append(out, span_between(plain, span_end(text)));
+}
+
+/* An mbox reader takes a quote off ">From ", so a new line must not start with that either. */
+static bool reads_as_from_line(Span line)
+{
+    line = span_head(line, COLUMNS);
+    while (span_starts(line, SPAN(">")))
+        line = span_skip(line, 1);
+    return span_starts(line, SPAN("From "));
+}
+
+/* How much of @text goes before a soft break, given @room columns. Escapes stay whole. */
+static size_t find_break(Span text, size_t room)
+{
+    size_t length = MIN(room, text.length);
+
+    for (size_t back = 1; back <= 2; back++) {
+        const char *equals = text.data + length - back;
+
+        if (length > back && *equals == '=' && opens_with_hex(equals + 1, span_end(text)))
+            return length - back;
+    }
+    return length;
+}
+
+/* Appends @text and a soft break. A stray "=" before the break would swallow it in some readers. */
+static void append_broken(Buffer *out, Span text, Span line_end)
+{
+    bool stray = span_ends(text, SPAN("="));
+
+    buffer_append(out, text);
+    buffer_append(out, stray ? SPAN("3D=") : SPAN("="));
+    buffer_append(out, line_end);
+}
+
+/* Appends one encoded @line, which may end in a soft or hard break, in lines that fit. */
+static void append_wrapped(Buffer *out, const Entity *entity, Span line)
+{
+    Span text = span_chomp(line);
+    Span own_end = span_skip(line, text.length);
+    Span line_end = own_end.length > 0 ? own_end : entity_line_end(entity);
+
+    if (span_ends(span_trim_end(text), SPAN("=")))
+        text = span_trim_end(text);
+    for (bool first = true;; first = false) {
+        size_t room = COLUMNS;
+
+        if (entity_line_reads_as_boundary(entity, text) ||
+            (first ? span_starts(text, SPAN("From ")) : reads_as_from_line(text))) {
+            buffer_append_hex(out, "=", *text.data);
+            text = span_skip(text, 1);
+            room -= 3;
+        }
+        if (text.length <= room)
+            break;
+
+        size_t length = find_break(text, room - 1);
+        if (text.data[length - 1] == '=')
+            length = find_break(text, room - 3);
+        append_broken(out, span_head(text, length), line_end);
+        text = span_skip(text, length);
+    }
+    buffer_append(out, text);
+    buffer_append(out, own_end);
+}
+
+/* The same edits, on the encoded bytes and with their text encoded. */
+static void translate(Unescaped *body, const Edits *edits, Edits *out)
+{
+    for (size_t i = 0; i < edits_count(edits); i++) {
+        const Edit *edit = edits_get(edits, i);
+        Span text = edits_text(edits, edit);
+        Span old = unescaped_locate_span(body, edit->old);
+
+        /* A stray "=" before "feed://" would become an escape. */
+        if (old.data > body->source.data && old.data[-1] == '=' &&
+            opens_with_hex(text.data, span_end(text)))
+            buffer_append(&out->text, SPAN("3D"));
+        append_encoded(&out->text, text);
+        edits_commit(out, old);
+    }
+}
+
+void quoted_printable_apply_edits(const Entity *entity, Unescaped *body, const Edits *edits,
+                                  Edits *out)
+{
+    g_auto(Edits) encoded = edits_new(out->text.exhausted);
+    g_auto(Buffer) edited = buffer_new(out->text.exhausted);
+    Splice line = {span_head(body->source, 0), &encoded, 0, 0};
+
+    translate(body, edits, &encoded);
+    while (splice_next_line(&line, body->source)) {
+        edited.length = 0;
+        splice_append(&line, &edited);
+        append_wrapped(&out->text, entity, buffer_span(&edited));
+        edits_commit(out, line.source);
+    }
+}
+
+void quoted_printable_encode(const Entity *entity, Span text, Buffer *out)
+{
+    g_auto(Buffer) encoded = buffer_new(out->exhausted);
+
+    while (text.length > 0) {
+        Span line = span_take_line(&text);
+        Span content = span_chomp(line);
+
+        encoded.length = 0;
+        append_encoded(&encoded, content);
+        buffer_append(&encoded, span_skip(line, content.length));
+        append_wrapped(out, entity, buffer_span(&encoded));
+    }
+}

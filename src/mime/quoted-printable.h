@@ -1,0 +1,18 @@
+/*
+ * Quoted-printable (RFC 2045 section 6.7). GMime's codec is of no use for editing: it has no way
+ * back to source positions, changes line ends, and can start a line with a boundary.
+ */
+#pragma once
+
+#include "bytes/edits.h"
+#include "bytes/escapes.h"
+#include "mime/walker.h"
+
+extern const EscapeSyntax quoted_printable_syntax;
+
+/* Carries @edits of the decoded @body over to its source. Only touched lines are wrapped again. */
+void quoted_printable_apply_edits(const Entity *entity, Unescaped *body, const Edits *edits,
+                                  Edits *out);
+
+/* Appends the encoding of @text, a whole body for @entity. */
+void quoted_printable_encode(const Entity *entity, Span text, Buffer *out);

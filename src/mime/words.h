@@ -1,0 +1,16 @@
+/* RFC 2047 encoded-words. */
+#pragma once
+
+#include "bytes/buffer.h"
+
+/* The first encoded-word in @text; an empty span at its end if there is none. */
+Span words_find(Span text);
+
+/* Whether @text, taken as a URL, has an encoded-word at its start or after whitespace. */
+bool words_are_in_url(Span text);
+
+/* Appends @text decoded to UTF-8, without the whitespace around its words. */
+bool words_decode(Span text, Buffer *out);
+
+/* Appends UTF-8 @text: as it is if a header can carry it so, otherwise as folded words. */
+void words_encode(Span text, Span line_end, Buffer *out);
