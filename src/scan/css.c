@@ -1,0 +1,225 @@
+#include "scan/css.h"
+
+#include "bytes/search.h"
+#include "scan/entities.h"
+
+#define MAX_HEX_DIGITS 6
+/* Longer than any name that matters here. */
+#define NAME_CAPACITY 24
+
+typedef struct {
+    const char *at;
+    const char *end;
+    Emitter emitter;
+    bool after_import;      /* a string here is a URL */
+    bool in_naming_rule;    /* a URL here is only a name */
+    size_t depth;           /* of parentheses */
+    size_t image_set_depth; /* the depth at which strings are URLs, or 0 */
+} CssScanner;
+
+static size_t newline_length(const char *at, const char *end)
+{
+    if (span_starts(span_between(at, end), SPAN("\r\n")))
+        return 2;
+    return at < end && byte_is_one_of(*at, "\n\r\f") ? 1 : 0;
+}
+
+static Escape read_escape(const char *start, const char *end, char *out)
+{
+    const char *at = start + 1;
+    gunichar value = 0;
+
+    if (at == end || newline_length(at, end) > 0)
+        return (Escape){1 + newline_length(at, end), 0};
+    if (!g_ascii_isxdigit(*at)) {
+        *out = *at;
+        return (Escape){2, 1};
+    }
+    for (; at < end && at - start <= MAX_HEX_DIGITS && g_ascii_isxdigit(*at); at++)
+        value = value * 16 + (gunichar)g_ascii_xdigit_value(*at);
+    at += at < end && byte_is_blank(*at) ? 1 : newline_length(at, end);
+    return (Escape){(size_t)(at - start), code_point_write(value, out)};
+}
+
+static const char *search_backslash(const char *at, const char *end)
+{
+    return search_byte(at, end, '\\');
+}
+
+const EscapeSyntax css_escape_syntax = {search_backslash, read_escape};
+
+static const char *skip_escape(const char *at, const char *end)
+{
+    char ignored[ESCAPE_MAX_PRODUCED];
+
+    return at + read_escape(at, end, ignored).consumed;
+}
+
+static bool is_name_byte(char byte)
+{
+    return g_ascii_isalnum(byte) || byte == '-' || byte == '_' || (byte & 0x80) != 0;
+}
+
+/* Reads the name at the cursor into @out, cut at NAME_CAPACITY. */
+static Span read_name(CssScanner *css, char *out)
+{
+    size_t length = 0;
+
+    while (css->at < css->end && (is_name_byte(*css->at) || *css->at == '\\')) {
+        Escape read = *css->at == '\\' ? read_escape(css->at, css->end, out + length)
+                                       : escape_literal(css->at, out + length);
+
+        css->at += read.consumed;
+        length = MIN(length + read.produced, NAME_CAPACITY);
+    }
+    return (Span){out, length};
+}
+
+static void emit_url(CssScanner *css, Span url, char quote)
+{
+    css->emitter.reference.place.inner_quote = quote;
+    if (!css->in_naming_rule)
+        emit(&css->emitter, url);
+}
+
+static void scan_string(CssScanner *css, bool is_url)
+{
+    char quote = *css->at++;
+    const char *start = css->at;
+    const char *at = start;
+
+    while ((at = search_any(at, css->end, "\"'\\\n")) < css->end && *at != quote && *at != '\n')
+        at = *at == '\\' ? skip_escape(at, css->end) : at + 1;
+    /* A line break spoils a string; the end of the style sheet merely closes it. */
+    if (is_url && (at == css->end || *at == quote))
+        emit_url(css, span_between(start, at), quote);
+    css->at = MIN(at + 1, css->end);
+}
+
+static void scan_bare_url(CssScanner *css)
+{
+    const char *start = css->at;
+    const char *at = start;
+
+    while ((at = search_any(at, css->end, ")\\\"'( \t\n")) < css->end && *at == '\\')
+        at = skip_escape(at, css->end);
+
+    const char *close = skip_spaces(at, css->end);
+    if (close == css->end || *close == ')')
+        emit_url(css, span_between(start, at), '\0');
+    /* Anything else makes a bad URL, which runs to the parenthesis and loads nothing. */
+    while ((close = search_any(close, css->end, ")\\")) < css->end && *close == '\\')
+        close = skip_escape(close, css->end);
+    css->at = MIN(close + 1, css->end);
+}
+
+/* The cursor is just past the parenthesis. */
+static void scan_function(CssScanner *css, Span name)
+{
+    if (span_is(name, SPAN("url"))) {
+        css->at = skip_spaces(css->at, css->end);
+        if (css->at < css->end && byte_is_one_of(*css->at, "\"'")) {
+            css->depth++;
+            scan_string(css, true);
+        } else {
+            scan_bare_url(css);
+        }
+        return;
+    }
+    css->depth++;
+    if (span_is_among(name, "image-set -webkit-image-set"))
+        css->image_set_depth = css->depth;
+}
+
+/* Scans the name that has a parenthesis or an escape at @mark; it starts no earlier than the
+ * cursor. */
+static void scan_name(CssScanner *css, const char *mark)
+{
+    char storage[NAME_CAPACITY + ESCAPE_MAX_PRODUCED];
+
+    while (mark > css->at && is_name_byte(mark[-1]))
+        mark--;
+
+    bool is_hash = mark > css->at && mark[-1] == '#';
+    css->at = mark;
+
+    Span name = read_name(css, storage);
+    if (css->at < css->end && *css->at == '(') {
+        css->at++;
+        scan_function(css, is_hash ? SPAN("") : name);
+    }
+}
+
+static void scan_at_keyword(CssScanner *css)
+{
+    char storage[NAME_CAPACITY + ESCAPE_MAX_PRODUCED];
+    Span name = read_name(css, storage);
+
+    css->after_import = span_is(name, SPAN("import"));
+    css->in_naming_rule = span_is_among(name, "namespace document -moz-document");
+}
+
+static void skip_comment(CssScanner *css)
+{
+    const char *close = search_text(css->at + 2, css->end, SPAN("*/"));
+
+    css->at = MIN(close + 2, css->end);
+}
+
+/* Most of a style sheet is skipped unread: only these bytes can start or hide a reference. */
+static const char *search_mark(const CssScanner *css)
+{
+    if (css->in_naming_rule || css->image_set_depth > 0)
+        return search_any(css->at, css->end, "(\"'/@\\);{");
+    return search_any(css->at, css->end, "(\"'/@\\");
+}
+
+static void scan_mark(CssScanner *css, const char *mark)
+{
+    bool imported = css->after_import && skip_spaces(css->at, mark) == mark;
+
+    css->after_import = false;
+    if (*mark == '(' || *mark == '\\') {
+        scan_name(css, mark);
+        return;
+    }
+    css->at = mark;
+    if (*mark == '"' || *mark == '\'') {
+        scan_string(css,
+                    imported || (css->image_set_depth > 0 && css->depth == css->image_set_depth));
+    } else if (span_starts(span_between(mark, css->end), SPAN("/*"))) {
+        skip_comment(css);
+        css->after_import = imported;
+    } else {
+        css->at++;
+        if (*mark == '@')
+            scan_at_keyword(css);
+        else if (*mark == ')' && css->depth-- == css->image_set_depth)
+            css->image_set_depth = 0;
+        else if (*mark == ';' || *mark == '{')
+            *css = (CssScanner){.at = css->at, .end = css->end, .emitter = css->emitter};
+    }
+}
+
+static void scan(Span text, Unescaped *outer, Quoting quoting, const Sink *sink)
+{
+    const Reference reference = {
+        .name = SPAN("css"),
+        .place = {.language = LANGUAGE_CSS, .attribute = quoting},
+        .local_fragments = true,
+    };
+    CssScanner css = {.at = text.data, .end = span_end(text), .emitter = {sink, reference, outer}};
+
+    for (const char *mark; (mark = search_mark(&css)) < css.end;)
+        scan_mark(&css, mark);
+}
+
+void css_scan(Span css, const Sink *sink)
+{
+    scan(span_skip_bom(css), NULL, QUOTING_NONE, sink);
+}
+
+void css_scan_attribute(Unescaped *value, Quoting quoting, const Sink *sink)
+{
+    scan(value->text, value, quoting, sink);
+}

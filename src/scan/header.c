@@ -1,0 +1,161 @@
+#include "scan/header.h"
+
+#include "bytes/search.h"
+#include "mime/field.h"
+#include "mime/words.h"
+#include "scan/text.h"
+
+static const struct {
+    Span name;
+    HeaderKind kind;
+} url_headers[] = {
+    {SPAN_INIT("content-location"), HEADER_LOCATION},
+    {SPAN_INIT("list-help"), HEADER_LIST},
+    {SPAN_INIT("list-subscribe"), HEADER_LIST},
+    {SPAN_INIT("list-unsubscribe"), HEADER_LIST},
+    {SPAN_INIT("list-post"), HEADER_LIST},
+    {SPAN_INIT("list-owner"), HEADER_LIST},
+    {SPAN_INIT("list-archive"), HEADER_LIST},
+    {SPAN_INIT("archived-at"), HEADER_LINKS},
+    {SPAN_INIT("link"), HEADER_LINKS},
+    {SPAN_INIT("x-url"), HEADER_URL},
+};
+
+static const char untouchable_headers[] =
+    /* addresses */
+    "from sender reply-to to cc bcc resent-* mail-followup-to mail-reply-to errors-to "
+    "disposition-notification-to return-receipt-to original-recipient apparently-to "
+    /* identifiers */
+    "message-id in-reply-to references supersedes content-id list-id "
+    /* trace */
+    "return-path received* x-received delivered-to envelope-to x-original-to x-envelope-* path "
+    /* signatures */
+    "dkim-signature domainkey-signature x-google-dkim-signature arc-* authentication-results "
+    "autocrypt* x-pgp-sig "
+    /* structure, bases, and a name that an edit could turn into a boundary */
+    "content-type content-transfer-encoding content-disposition content-length content-md5 lines "
+    "mime-version base content-base --*";
+
+HeaderKind header_kind(Span field)
+{
+    char initial = byte_lower(*field.data);
+
+#pragma GCC unroll 16
+    for (size_t i = 0; i < G_N_ELEMENTS(url_headers); i++) {
+        if (initial == *url_headers[i].name.data && field_is(field, url_headers[i].name))
+            return url_headers[i].kind;
+    }
+    return HEADER_OTHER;
+}
+
+bool header_is_untouchable(Span name)
+{
+    return span_is_among(name, untouchable_headers);
+}
+
+static Span skip_url_label(Span text)
+{
+    text = span_trim(text);
+    return span_opens(text, SPAN("url:")) ? span_trim(span_skip(text, 4)) : text;
+}
+
+/* A file name may start with a parenthesis too, so a comment must stand apart. */
+static Span skip_leading_comments(Span value)
+{
+    const char *end = span_end(value);
+
+    while (span_starts(value, SPAN("("))) {
+        const char *after = field_skip_comment(value.data, end);
+
+        if (after < end && !byte_is_space(*after) && !byte_is_one_of(*after, "<\""))
+            break;
+        value = span_between(skip_spaces(after, end), end);
+    }
+    return value;
+}
+
+static Span drop_trailing_comment(Span value)
+{
+    if (!span_ends(value, SPAN(")")))
+        return value;
+    for (size_t i = 1; i < value.length; i++) {
+        if (value.data[i] == '(' && byte_is_space(value.data[i - 1]))
+            return span_trim_end(span_head(value, i));
+    }
+    return value;
+}
+
+Reference header_value_url(Span value, HeaderKind kind)
+{
+    Reference reference = {.role = kind == HEADER_LOCATION ? ROLE_LOCATION : ROLE_PROSE};
+    Span url = skip_leading_comments(span_trim(value));
+
+    if (span_starts(url, SPAN("\"")))
+        url = span_trim(span_between(url.data + 1, search_byte(url.data + 1, span_end(url), '"')));
+    else if (!span_starts(url, SPAN("<")))
+        url = drop_trailing_comment(url);
+
+    if (span_starts(url, SPAN("<")))
+        url = span_between(url.data + 1, search_byte(url.data, span_end(url), '>'));
+    else
+        /* Browsers and Word write file names here, spaces and all. */
+        reference.place.keeps_spaces = kind == HEADER_LOCATION;
+    reference.raw = skip_url_label(url);
+    return reference;
+}
+
+Reference header_single_url(Span field, HeaderKind kind)
+{
+    Reference reference = header_value_url(field_value(field), kind);
+
+    reference.name = field_name(field);
+    return reference;
+}
+
+/* RFC 2369 section 2 and RFC 8288 section 3: brackets in comments and strings are not items. */
+static void scan_items(Span value, Emitter *emitter)
+{
+    const char *end = span_end(value);
+
+    for (const char *at = value.data; (at = search_any(at, end, "<(\"")) < end;) {
+        if (*at == '(') {
+            at = field_skip_comment(at, end);
+        } else if (*at == '"') {
+            at = field_skip_quoted(at, end);
+        } else {
+            const char *start = at + 1;
+
+            at = search_any(start, end, "<>");
+            if (at < end && *at == '>')
+                emit(emitter, skip_url_label(span_between(start, at)));
+        }
+    }
+}
+
+/* Text inserted in an encoded-word would corrupt it, so only what lies between them is scanned. */
+static void scan_wrappers(Span value, Emitter *emitter)
+{
+    while (value.length > 0) {
+        Span word = words_find(value);
+        Span plain = span_between(value.data, word.data);
+
+        for (Span inside; (inside = text_find_wrapper(plain)).data != NULL;) {
+            emit(emitter, inside);
+            plain = span_between(span_end(inside), word.data);
+        }
+        value = span_between(span_end(word), span_end(value));
+    }
+}
+
+void header_scan(Span field, HeaderKind kind, const Sink *sink)
+{
+    Emitter emitter = {
+        .sink = sink,
+        .reference.name = field_name(field),
+        .reference.role = kind == HEADER_LIST ? ROLE_LIST_ITEM : ROLE_PROSE,
+    };
+    if (kind != HEADER_OTHER)
+        scan_items(field_value(field), &emitter);
+    else if (emitter.reference.name.length > 0 && !header_is_untouchable(emitter.reference.name))
+        scan_wrappers(field_value(field), &emitter);
+}

@@ -1,0 +1,66 @@
+/* Escaping a URL for where it is written. Where the place has escapes, the URL does not change. */
+#include "scan/reference.h"
+
+#include "bytes/search.h"
+
+/* What stands for the byte at @at in @url at @place; NULL for the byte itself. */
+static const char *escape(Place place, Span url, const char *at)
+{
+    bool css = place.language == LANGUAGE_CSS;
+    bool attribute = place.attribute != QUOTING_NONE;
+    bool ends_attribute = place.attribute == QUOTING_SINGLE || place.attribute == QUOTING_BARE;
+
+    switch (*at) {
+    case '&':
+        /* A style element is raw text in HTML but not in SVG; a CSS escape suits both. */
+        return attribute ? "&amp;" : css ? "\\000026" : NULL;
+    case '\'':
+        if (css && place.inner_quote != '"')
+            return ends_attribute ? "\\&#39;" : "\\'";
+        return place.inner_quote == '\'' ? "%27" : ends_attribute ? "&#39;" : NULL;
+    case '(':
+        return css && place.inner_quote == '\0' ? "\\(" : NULL;
+    case ')':
+        return css && place.inner_quote == '\0' ? "\\)" : NULL;
+    case '?':
+        /* "=?" would open an encoded-word. */
+        return place.language == LANGUAGE_HEADER && at > url.data && at[-1] == '=' ? "%3F" : NULL;
+    default:
+        return NULL;
+    }
+}
+
+/* A final comma would end a srcset candidate. "-" or "!" before the ">" could end a comment. */
+static const char *escape_last(Place place, char byte)
+{
+    if (place.in_srcset && byte == ',')
+        return "%2C";
+    if (place.attribute == QUOTING_BARE && (byte == '-' || byte == '!'))
+        return byte == '-' ? "&#45;" : "&#33;";
+    return NULL;
+}
+
+void place_append(Buffer *out, Place place, Span url, bool whole)
+{
+    const char *last =
+        whole && url.length > 0 ? escape_last(place, url.data[url.length - 1]) : NULL;
+    const char *end = span_end(url) - (last != NULL ? 1 : 0);
+    const char *plain = url.data;
+
+    if (place.attribute == QUOTING_NO_VALUE)
+        buffer_append(out, SPAN("=\""));
+    for (const char *at = plain; (at = search_any(at, end, "&'()?")) < end; at++) {
+        const char *escaped = escape(place, url, at);
+
+        if (escaped != NULL) {
+            buffer_append(out, span_between(plain, at));
+            buffer_append(out, span_of_string(escaped));
+            plain = at + 1;
+        }
+    }
+    buffer_append(out, span_between(plain, end));
+    if (last != NULL)
+        buffer_append(out, span_of_string(last));
+    if (place.attribute == QUOTING_NO_VALUE)
+        buffer_append_byte(out, '"');
+}

@@ -1,0 +1,119 @@
+#include "scan/reference.h"
+
+#include "bytes/search.h"
+#include "scan/css.h"
+#include "scan/entities.h"
+
+/* Browsers trim control characters from a URL as well as spaces. */
+static bool is_padding(char byte)
+{
+    return byte != '\0' && (unsigned char)byte <= ' ';
+}
+
+static Span trim(Span url)
+{
+    while (url.length > 0 && is_padding(*url.data))
+        url = span_skip(url, 1);
+    while (url.length > 0 && is_padding(url.data[url.length - 1]))
+        url.length--;
+    return url;
+}
+
+void emit(Emitter *emitter, Span url)
+{
+    url = trim(url);
+    emitter->reference.raw =
+        emitter->outer != NULL ? unescaped_locate_span(emitter->outer, url) : url;
+    emitter->sink->found(&emitter->reference, emitter->sink->data);
+}
+
+static const char *search_line_break(const char *at, const char *end)
+{
+    return search_any(at, end, "\n\r\t");
+}
+
+static const char *search_space(const char *at, const char *end)
+{
+    return search_any(at, end, " \n\r\t");
+}
+
+static Escape drop_byte(const char *at, const char *end, char *out)
+{
+    (void)at, (void)end, (void)out;
+    return (Escape){1, 0};
+}
+
+static Escape drop_fold(const char *at, const char *end, char *out)
+{
+    Span run = span_between(at, MAX(skip_spaces(at, end), at + 1));
+
+    *out = ' ';
+    return (Escape){run.length, span_has(run, '\n') ? 0 : 1};
+}
+
+static const EscapeSyntax line_breaks = {search_line_break, drop_byte};
+static const EscapeSyntax all_whitespace = {search_space, drop_byte};
+static const EscapeSyntax folds = {search_space, drop_fold};
+
+void reading_init(Reading *reading, bool *exhausted)
+{
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        reading->storage[layer] = buffer_new(exhausted);
+    reading->slashed = buffer_new(exhausted);
+}
+
+void reading_clear(Reading *reading)
+{
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
+        buffer_clear(&reading->storage[layer]);
+    buffer_clear(&reading->slashed);
+}
+
+static const EscapeSyntax *whitespace_syntax(Place place)
+{
+    if (place.language == LANGUAGE_HTML || place.language == LANGUAGE_CSS)
+        return &line_breaks;
+    return place.keeps_spaces ? &folds : &all_whitespace;
+}
+
+void reading_decode(Reading *reading, Span raw, Place place)
+{
+    const EscapeSyntax *syntaxes[LAYER_COUNT] = {
+        [LAYER_ENTITIES] = place.attribute != QUOTING_NONE ? &entity_syntax : NULL,
+        [LAYER_CSS] = place.language == LANGUAGE_CSS ? &css_escape_syntax : NULL,
+        [LAYER_WHITESPACE] = whitespace_syntax(place),
+    };
+    Span text = raw;
+
+    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
+        unescape(&reading->layers[layer], syntaxes[layer],
+                 layer == LAYER_WHITESPACE ? trim(text) : text, &reading->storage[layer]);
+        text = reading->layers[layer].text;
+    }
+    reading->url = text;
+    reading->written = text;
+}
+
+void reading_straighten_slashes(Reading *reading)
+{
+    Buffer *slashed = &reading->slashed;
+
+    if (!span_has(reading->written, '\\'))
+        return;
+    slashed->length = 0;
+    buffer_append(slashed, reading->written);
+    for (size_t i = 0; i < slashed->length && !byte_is_one_of(slashed->data[i], "?#"); i++) {
+        if (slashed->data[i] == '\\')
+            slashed->data[i] = '/';
+    }
+    reading->url = buffer_span(slashed);
+}
+
+Span reading_locate(Reading *reading, size_t offset, size_t length)
+{
+    Span part = {reading->written.data + offset, length};
+
+    for (Layer layer = LAYER_COUNT; layer > 0; layer--)
+        part = unescaped_locate_span(&reading->layers[layer - 1], part);
+    return part;
+}
