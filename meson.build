@@ -1,0 +1,51 @@
+project(
+  'basemail',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=c11', 'warning_level=2', 'buildtype=release', 'b_pie=true'],
+)
+
+cc = meson.get_compiler('c')
+python = find_program('python3')
+
+hardening = ['-fstack-protector-strong', '-fstack-clash-protection', '-fcf-protection']
+if get_option('optimization') not in ['0', 'plain'] and get_option('b_sanitize') == 'none'
+  hardening += ['-U_FORTIFY_SOURCE', '-D_FORTIFY_SOURCE=2']
+endif
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  cc.get_supported_arguments(
+    '-Wconversion',
+    '-Wformat=2',
+    '-Wmissing-prototypes',
+    '-Wshadow',
+    '-Wvla',
+    '-fno-plt',
+  ),
+  cc.get_supported_arguments(hardening),
+  language: 'c',
+)
+add_project_link_arguments(
+  cc.get_supported_link_arguments('-Wl,-z,relro', '-Wl,-z,now', '-Wl,-z,noexecstack'),
+  language: 'c',
+)
+
+glib = dependency('gobject-2.0', version: '>= 2.68', include_type: 'system')
+gmime = dependency('gmime-3.0', version: '>= 3.2', include_type: 'system')
+
+public_include = include_directories('include')
+public_header = files('include/basemail.h')
+
+subdir('src')
+
+if get_option('command')
+  basemail = executable(
+    'basemail',
+    command_sources,
+    c_args: '-DVERSION="@0@"'.format(meson.project_version()),
+    dependencies: archive_dep,
+    install: true,
+  )
+endif

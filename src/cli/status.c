@@ -1,0 +1,61 @@
+#include "cli/status.h"
+
+#include "cli/text.h"
+
+#include <stdio.h>
+
+void complain(const char *format, ...)
+{
+    bool exhausted = false;
+    g_auto(Buffer) line = buffer_new(&exhausted);
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    text_append_printable(&line, text);
+    fprintf(stderr, "basemail: %s\n", exhausted ? "out of memory" : buffer_string(&line));
+}
+
+int status_of_usage(const char *command, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    complain("%s (see basemail %s --help)", text, command);
+    return EX_USAGE;
+}
+
+static int status_for(const GError *error)
+{
+    if (error->domain != ARCHIVE_ERROR || error->code == ARCHIVE_ERROR_DATA)
+        return EX_DATAERR;
+    if (error->code == ARCHIVE_ERROR_NO_INPUT)
+        return EX_NOINPUT;
+    return error->code == ARCHIVE_ERROR_CANNOT_CREATE ? EX_CANTCREAT : EX_TEMPFAIL;
+}
+
+int status_of_error(const GError *error)
+{
+    complain("%s", error->message);
+    return status_for(error);
+}
+
+int status_of_run(const Settings *settings, const GError *error)
+{
+    const Totals *totals = &settings->run.totals;
+    guint64 damaged =
+        totals->links[BASEMAIL_REASON_ENCODING] + totals->links[BASEMAIL_REASON_CHARSET];
+
+    if (error != NULL)
+        return status_of_error(error);
+    if (settings->run.first_failure != NULL)
+        return status_for(settings->run.first_failure);
+    if (settings->strict && damaged > 0 && !settings->quiet)
+        complain("a part with a damaged encoding or charset was left as it is");
+    return settings->strict && totals->refused + damaged > 0 ? EX_DATAERR : EX_OK;
+}

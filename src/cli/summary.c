@@ -1,0 +1,64 @@
+#include "cli/summary.h"
+
+#include "cli/text.h"
+
+#include <stdio.h>
+
+static void append_count(Buffer *out, const char *before, guint64 count, const char *after)
+{
+    text_append(out, before);
+    buffer_append_number(out, count);
+    text_append(out, after);
+}
+
+static guint64 count_kept(const Totals *totals)
+{
+    guint64 kept = 0;
+
+    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < REASON_SLOTS; reason++)
+        kept += totals->links[reason];
+    return kept;
+}
+
+void summary_print(const Totals *totals, bool dry_run)
+{
+    bool exhausted = false;
+    g_auto(Buffer) text = buffer_new(&exhausted);
+
+    append_count(&text, "messages: ", totals->messages, " seen");
+    append_count(&text, ", ", totals->changed, dry_run ? " would change" : " changed");
+    append_count(&text, ", ", totals->refused, " refused\n");
+    append_count(&text, "links: ", totals->links[BASEMAIL_REASON_NONE], " resolved");
+    append_count(&text, ", ", count_kept(totals), " kept\n");
+    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < REASON_SLOTS; reason++) {
+        if (totals->links[reason] > 0) {
+            g_autofree char *why = g_strdup_printf(" %s: %s\n", basemail_reason_name(reason),
+                                                   basemail_reason_explain(reason));
+
+            append_count(&text, "  ", totals->links[reason], why);
+        }
+    }
+    if (totals->failed_files > 0)
+        append_count(&text, "files: ", totals->failed_files, " failed\n");
+    fputs(buffer_string(&text), stderr);
+}
+
+void summary_append_json(const Totals *totals, Buffer *out)
+{
+    const char *separator = "";
+
+    append_count(out, "{\"messages\":", totals->messages, "");
+    append_count(out, ",\"changed\":", totals->changed, "");
+    append_count(out, ",\"refused\":", totals->refused, "");
+    append_count(out, ",\"failed_files\":", totals->failed_files, "");
+    append_count(out, ",\"resolved\":", totals->links[BASEMAIL_REASON_NONE], ",\"kept\":{");
+    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < REASON_SLOTS; reason++) {
+        if (totals->links[reason] > 0) {
+            text_append(out, separator);
+            text_append_json(out, basemail_reason_name(reason));
+            append_count(out, ":", totals->links[reason], "");
+            separator = ",";
+        }
+    }
+    text_append(out, "}}\n");
+}

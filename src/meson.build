@@ -1,0 +1,166 @@
+library_sources = files(
+  'bytes/buffer.c',
+  'bytes/edits.c',
+  'bytes/escapes.c',
+  'bytes/search.c',
+  'bytes/span.c',
+  'url/ascii.c',
+  'url/resolve.c',
+  'url/scheme.c',
+  'url/split.c',
+  'mime/base64.c',
+  'mime/body.c',
+  'mime/charset.c',
+  'mime/field.c',
+  'mime/gmime.c',
+  'mime/header.c',
+  'mime/mask.c',
+  'mime/measures.c',
+  'mime/misfit.c',
+  'mime/parameter.c',
+  'mime/quoted-printable.c',
+  'mime/unicode.c',
+  'mime/view.c',
+  'mime/walker.c',
+  'mime/words.c',
+  'scan/css.c',
+  'scan/entities.c',
+  'scan/header.c',
+  'scan/html-names.c',
+  'scan/html-reader.c',
+  'scan/html-skip.c',
+  'scan/html-values.c',
+  'scan/html.c',
+  'scan/place.c',
+  'scan/reference.c',
+  'scan/text.c',
+  'rewrite/anchors.c',
+  'rewrite/armour.c',
+  'rewrite/base.c',
+  'rewrite/bridge.c',
+  'rewrite/content.c',
+  'rewrite/edit.c',
+  'rewrite/guess.c',
+  'rewrite/headers.c',
+  'rewrite/job.c',
+  'rewrite/location.c',
+  'rewrite/names.c',
+  'rewrite/options.c',
+  'rewrite/public-url.c',
+  'rewrite/related.c',
+  'rewrite/report.c',
+  'rewrite/result.c',
+  'rewrite/scope.c',
+  'rewrite/site.c',
+  'rewrite/table.c',
+  'rewrite/verdict.c',
+  'rewrite/walk.c',
+)
+
+archive_sources = files(
+  'archive/archive.c',
+  'archive/backup.c',
+  'archive/error.c',
+  'archive/files.c',
+  'archive/filter.c',
+  'archive/folder.c',
+  'archive/folders.c',
+  'archive/in-place.c',
+  'archive/listing.c',
+  'archive/lock.c',
+  'archive/mail-file.c',
+  'archive/maildir.c',
+  'archive/mbox.c',
+  'archive/metadata.c',
+  'archive/named-path.c',
+  'archive/output.c',
+  'archive/pipeline.c',
+  'archive/reader.c',
+  'archive/run.c',
+  'archive/separator.c',
+  'archive/source.c',
+  'archive/staged.c',
+  'archive/stream.c',
+  'archive/visit.c',
+)
+
+command_sources = files(
+  'cli/convert.c',
+  'cli/explain.c',
+  'cli/io.c',
+  'cli/links.c',
+  'cli/main.c',
+  'cli/parse.c',
+  'cli/progress.c',
+  'cli/resolve.c',
+  'cli/rewrite.c',
+  'cli/settings.c',
+  'cli/status.c',
+  'cli/summary.c',
+  'cli/text.c',
+)
+
+entity_table = custom_target(
+  output: 'entity-table.inc',
+  input: 'scan/make-entity-table.py',
+  command: [python, '@INPUT@', '@OUTPUT@'],
+)
+
+internal_include = [public_include, include_directories('.')]
+
+core = static_library(
+  'core',
+  library_sources,
+  entity_table,
+  include_directories: internal_include,
+  dependencies: [glib, gmime],
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+core_dep = declare_dependency(
+  link_with: core,
+  include_directories: internal_include,
+  dependencies: [glib, gmime],
+)
+
+libbasemail = shared_library(
+  'basemail',
+  link_whole: core,
+  dependencies: [glib, gmime],
+  version: meson.project_version(),
+  install: true,
+)
+
+# Merged into one object, the internal symbols can be made local, so that names such as
+# buffer_grow cannot collide with those of a program that links the static library.
+merged = custom_target(
+  output: 'merged.o',
+  input: core.extract_all_objects(recursive: false),
+  command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@'],
+)
+sealed = custom_target(
+  output: 'basemail.o',
+  input: merged,
+  command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+)
+libbasemail_static = static_library('basemail', sealed, dependencies: [glib, gmime], install: true)
+
+basemail_dep = declare_dependency(
+  link_with: get_option('default_library') == 'static' ? libbasemail_static : libbasemail,
+  include_directories: public_include,
+  dependencies: [glib, gmime],
+)
+meson.override_dependency('basemail', basemail_dep)
+
+if get_option('command')
+  archive_dependencies = [
+    core_dep,
+    dependency('zlib'),
+    dependency('threads'),
+    cc.find_library('lockfile', has_headers: 'lockfile.h'),
+  ]
+  archive_dep = declare_dependency(
+    link_with: static_library('archive', archive_sources, dependencies: archive_dependencies),
+    dependencies: archive_dependencies,
+  )
+endif
