@@ -1,7 +1,26 @@
 #include "bytes/buffer.h"
 
+#include <stdint.h>
+#include <sys/mman.h>
+
 /* The largest size that glibc serves from its per-thread cache. */
 #define FIRST_CAPACITY 1024
+#define HUGE_PAGE ((size_t)2 << 20)
+#define SMALL_PAGE ((size_t)4 << 10)
+
+/* Filling a large buffer one small page at a time costs more than the copying itself. */
+static void advise_huge_pages(char *data, size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    /* The whole mapping gets the advice: one that was split could no longer grow without a copy. */
+    size_t lead = (uintptr_t)data % SMALL_PAGE;
+
+    if (size >= 2 * HUGE_PAGE)
+        madvise(data - lead, lead + size, MADV_HUGEPAGE);
+#else
+    (void)data, (void)size;
+#endif
+}
 
 bool buffer_grow(Buffer *buffer, size_t extra)
 {
@@ -17,6 +36,7 @@ bool buffer_grow(Buffer *buffer, size_t extra)
         *buffer->exhausted = true;
         return false;
     }
+    advise_huge_pages(data, capacity);
     buffer->data = data;
     buffer->capacity = capacity;
     return true;

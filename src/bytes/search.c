@@ -13,27 +13,37 @@ static inline Block candidates(const char *at, Span text, unsigned char fold)
                    ((block_load(at + last) | fold) == (unsigned char)(bytes[last] | fold)));
 }
 
-/* glibc's memmem() is several times slower than this on the short needles that mail needs. */
-__attribute__((always_inline)) static inline const char *search(const char *at, const char *end,
-                                                                Span text, unsigned char fold)
+static inline bool matches(const char *at, Span text, unsigned char fold)
 {
-    ptrdiff_t length = (ptrdiff_t)text.length;
+    Span here = {at, text.length};
 
-    for (; end - at >= length; at++) {
-        while (end - at >= STRIDE + length &&
-               block_first(candidates(at, text, fold) | candidates(at + BLOCK_SIZE, text, fold) |
-                           candidates(at + 2 * BLOCK_SIZE, text, fold) |
-                           candidates(at + 3 * BLOCK_SIZE, text, fold)) == BLOCK_SIZE)
-            at += STRIDE;
-        for (ptrdiff_t step = BLOCK_SIZE; step == BLOCK_SIZE && end - at >= BLOCK_SIZE + length;
-             at += step)
-            step = block_first(candidates(at, text, fold));
+    return fold != 0 ? span_is(here, text) : *at == *text.data && span_equal(here, text);
+}
 
-        Span here = {at, text.length};
-        if (fold != 0 ? span_is(here, text) : *at == *text.data && span_equal(here, text))
-            return at;
+/* glibc's memmem() is several times slower than this on the short needles that mail needs. */
+ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, unsigned char fold)
+{
+    const ptrdiff_t length = (ptrdiff_t)text.length;
+
+    if (end - at < BLOCK_SIZE + length) {
+        while (end - at >= length && !matches(at, text, fold))
+            at++;
+        return end - at >= length ? at : end;
     }
-    return end;
+    /* The last block overlaps the one before it. */
+    for (const char *last = end - length + 1 - BLOCK_SIZE;; at = MIN(at + BLOCK_SIZE, last)) {
+        while (last - at >= STRIDE &&
+               block_bits(candidates(at, text, fold) | candidates(at + BLOCK_SIZE, text, fold) |
+                          candidates(at + 2 * BLOCK_SIZE, text, fold) |
+                          candidates(at + 3 * BLOCK_SIZE, text, fold)) == 0)
+            at += STRIDE;
+        for (unsigned bits = block_bits(candidates(at, text, fold)); bits != 0; bits &= bits - 1) {
+            if (matches(at + __builtin_ctz(bits), text, fold))
+                return at + __builtin_ctz(bits);
+        }
+        if (at == last)
+            return end;
+    }
 }
 
 const char *search_text(const char *at, const char *end, Span text)
@@ -44,48 +54,6 @@ const char *search_text(const char *at, const char *end, Span text)
 const char *search_word(const char *at, const char *end, Span word)
 {
     return search(at, end, word, 'a' - 'A');
-}
-
-/* The first byte that @classify does not mark. */
-__attribute__((always_inline)) static inline const char *
-search_unmarked(const char *at, const char *end, Block (*classify)(Block))
-{
-    const char *start = at;
-
-    for (; end - at >= BLOCK_SIZE; at += BLOCK_SIZE) {
-        ptrdiff_t first = block_first(~classify(block_load(at)));
-
-        if (first < BLOCK_SIZE)
-            return at + first;
-    }
-    if (at > start)
-        return end - BLOCK_SIZE + block_first(~classify(block_load(end - BLOCK_SIZE)));
-
-    /* No class has NUL, so the padding stops the search at the end. */
-    Block last = {0};
-    memcpy(&last, at, (size_t)(end - at));
-    return at + block_first(~classify(last));
-}
-
-static inline Block mark_base64(Block block)
-{
-    /* '/' comes just before the digits. */
-    return (Block)(((block | 0x20) - 'a' < 26) | (block - '/' < 11) | (block == '+'));
-}
-
-const char *search_not_base64(const char *at, const char *end)
-{
-    return search_unmarked(at, end, mark_base64);
-}
-
-static inline Block mark_plain(Block block)
-{
-    return (Block)((block - ' ' < 0x7F - ' ') & (block != '"') & (block != '\\'));
-}
-
-const char *search_not_plain(const char *at, const char *end)
-{
-    return search_unmarked(at, end, mark_plain);
 }
 
 const char *search_line_start(const char *start, const char *at)

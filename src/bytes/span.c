@@ -1,21 +1,27 @@
 #include "bytes/span.h"
 
+static bool is_word(Span span, const char *word)
+{
+    size_t matched = 0;
+
+    for (; matched < span.length && *word == byte_lower(span.data[matched]); word++, matched++) {
+        if (*word == ' ' || *word == '*' || *word == '\0')
+            return *word == '*';
+    }
+    return *word == '*' || ((*word == ' ' || *word == '\0') && matched == span.length);
+}
+
 bool span_is_among(Span span, const char *words)
 {
-    for (const char *word = words;; word++) {
-        size_t matched = 0;
-
-        while (matched<span.length && * word> ' ' && *word == byte_lower(span.data[matched])) {
-            matched++;
-            word++;
-        }
-        if (*word == '*' || (*word <= ' ' && matched == span.length))
+    if (span.length == 0 || *span.data == '\0' || *words == '\0')
+        return *words == '*';
+    if (is_word(span, words))
+        return true;
+    for (const char *at = words; (at = strchr(at + 1, byte_lower(*span.data))) != NULL;) {
+        if (at[-1] == ' ' && is_word(span, at))
             return true;
-        while (*word > ' ')
-            word++;
-        if (*word == '\0')
-            return false;
     }
+    return false;
 }
 
 bool span_is_ascii(Span span)

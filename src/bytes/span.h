@@ -50,13 +50,16 @@ static inline bool byte_is_blank(char byte)
 
 static inline bool byte_is_space(char byte)
 {
-    return g_ascii_isspace(byte);
+    return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r' || byte == '\f';
 }
 
 static inline bool byte_is_one_of(char byte, const char *set)
 {
-    for (; *set != '\0'; set++) {
-        if (*set == byte)
+    size_t count = strlen(set);
+
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        if (set[i] == byte)
             return true;
     }
     return false;
@@ -148,7 +151,7 @@ static inline Span span_skip_bom(Span span)
 
 /*
  * Whether @span, in any letter case, is one of @words: lower case, separated by single spaces.
- * A word that ends in '*' matches whatever starts with it.
+ * A word that ends in '*' matches whatever starts with it; a list that is "*" matches all.
  */
 bool span_is_among(Span span, const char *words);
 

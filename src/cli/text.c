@@ -42,7 +42,7 @@ static void append_escaped(Buffer *out, Span text, bool json)
     const char *end = span_end(text);
     const char *plain = text.data;
 
-    for (const char *at = plain; (at = search_not_plain(at, end)) < end;) {
+    for (const char *at = plain; (at = search_unprintable_or(at, end, "\"\\")) < end;) {
         Character character = read_character(at, end);
 
         if (!character.safe) {

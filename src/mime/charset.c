@@ -91,6 +91,8 @@ char *charset_known_name(Span label)
 
 bool charset_differs_from_utf8(Charset charset, Span text)
 {
+    if (span_is_printable(text))
+        return false;
     return !span_is_ascii(text) || span_has(text, '\0') ||
            (charset.family == CHARSET_ISO_2022 &&
             search_any(text.data, span_end(text), "\x1B\x0E") < span_end(text));

@@ -5,10 +5,7 @@
 Span field_name(Span text)
 {
     const char *end = span_end(text);
-    const char *at = text.data;
-
-    while (at < end && *at != ':' && g_ascii_isgraph(*at))
-        at++;
+    const char *at = search_unprintable_or(text.data, end, ": ");
 
     /* RFC 5322 section 4.5 allows blanks before the colon. */
     const char *colon = skip_blanks(at, end);
@@ -17,7 +14,7 @@ Span field_name(Span text)
 
 Span field_value(Span field)
 {
-    const char *colon = search_byte(field.data, span_end(field), ':');
+    const char *colon = search_any(field.data, span_end(field), ":");
 
     return span_trim(span_skip(span_between(colon, span_end(field)), 1));
 }
@@ -64,20 +61,12 @@ static const char *skip_comments(const char *at, const char *end)
     return at;
 }
 
-static bool is_token_byte(char byte)
-{
-    return g_ascii_isalnum(byte) ||
-           (g_ascii_ispunct(byte) && !byte_is_one_of(byte, ";/=\"()<>@,:\\[]?"));
-}
-
 Span field_take_token(Span *rest)
 {
     const char *end = span_end(*rest);
     const char *start = skip_comments(rest->data, end);
-    const char *at = start;
+    const char *at = search_unprintable_or(start, end, " ;/=\"()<>@,:\\[]?");
 
-    while (at < end && is_token_byte(*at))
-        at++;
     *rest = span_between(at, end);
     return span_between(start, at);
 }

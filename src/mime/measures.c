@@ -97,6 +97,9 @@ static void replace_value(const Entity *entity, KnownField field, const char *va
 
 void measures_update_digest(const Entity *entity, const Splice *content, Edits *out)
 {
+    if (!entity_has(entity, FIELD_CONTENT_MD5))
+        return;
+
     g_autofree char *value =
         measure_again(entity, FIELD_CONTENT_MD5, measure_canonical_digest, *content);
 
@@ -107,6 +110,9 @@ void measures_update_digest(const Entity *entity, const Splice *content, Edits *
 
 void measures_update_size(const Entity *entity, Edits *edits, size_t first)
 {
+    if (!entity_has(entity, FIELD_CONTENT_LENGTH) && !entity_has(entity, FIELD_LINES))
+        return;
+
     Splice body = splice_from(entity->body, edits, first);
     g_autofree char *length = measure_again(entity, FIELD_CONTENT_LENGTH, measure_length, body);
     g_autofree char *lines = measure_again(entity, FIELD_LINES, measure_lines, body);

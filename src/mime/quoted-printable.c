@@ -6,7 +6,7 @@
 
 static const char *search_equals(const char *at, const char *end)
 {
-    return at < end && *at == '=' ? at : search_byte(at, end, '=');
+    return search_any(at, end, "=");
 }
 
 static bool opens_with_hex(const char *at, const char *end)
@@ -40,18 +40,17 @@ const EscapeSyntax quoted_printable_syntax = {search_equals, read_escape};
 /* Encodes @text, which holds no line end. */
 static void append_encoded(Buffer *out, Span text)
 {
+    const char *end = span_end(text);
     const char *plain = text.data;
 
-    for (const char *at = text.data; at < span_end(text); at++) {
-        bool inner_blank = byte_is_blank(*at) && at + 1 < span_end(text);
-
-        if (*at == '=' || !(g_ascii_isgraph(*at) || inner_blank)) {
+    for (const char *at = plain; (at = search_unprintable_or(at, end, "= ")) < end; at++) {
+        if (!byte_is_blank(*at) || at + 1 == end) {
             buffer_append(out, span_between(plain, at));
             buffer_append_hex(out, "=", *at);
             plain = at + 1;
         }
     }
-    buffer_append(out, span_between(plain, span_end(text)));
+    buffer_append(out, span_between(plain, end));
 }
 
 /* An mbox reader takes a quote off ">From ", so a new line must not start with that either. */

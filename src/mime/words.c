@@ -72,19 +72,10 @@ bool words_decode(Span text, Buffer *out)
     return true;
 }
 
-static bool is_plain(Span text)
-{
-    for (size_t i = 0; i < text.length; i++) {
-        if (!g_ascii_isgraph(text.data[i]))
-            return false;
-    }
-    return true;
-}
-
 /* GMime's encoder leaves ASCII words bare, and a reader would drop the spaces between them. */
 void words_encode(Span text, Span line_end, Buffer *out)
 {
-    if (is_plain(text)) {
+    if (span_is_printable(text) && !span_has(text, ' ')) {
         buffer_append(out, text);
         return;
     }

@@ -43,7 +43,7 @@ static Escape read_escape(const char *start, const char *end, char *out)
 
 static const char *search_backslash(const char *at, const char *end)
 {
-    return search_byte(at, end, '\\');
+    return search_any(at, end, "\\");
 }
 
 const EscapeSyntax css_escape_syntax = {search_backslash, read_escape};

@@ -91,7 +91,7 @@ static Escape read_entity(const char *at, const char *end, char *out)
 
 static const char *search_ampersand(const char *at, const char *end)
 {
-    return search_byte(at, end, '&');
+    return search_any(at, end, "&");
 }
 
 const EscapeSyntax entity_syntax = {search_ampersand, read_entity};

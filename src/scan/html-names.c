@@ -5,7 +5,9 @@ typedef struct {
     Element element;
 } ElementRule;
 
+/* The first rule of each table is for the empty slots, and matches no name. */
 static const ElementRule elements[] = {
+    {SPAN_INIT(""), ELEMENT_OTHER},
     {SPAN_INIT("base"), ELEMENT_BASE},
     {SPAN_INIT("meta"), ELEMENT_META},
     {SPAN_INIT("template"), ELEMENT_TEMPLATE},
@@ -27,6 +29,7 @@ static const ElementRule elements[] = {
 
 /* HTML 2 to 5, the additions of Netscape and Internet Explorer, SVG, and VML ("v:"). */
 static const AttributeRule attributes[] = {
+    {SPAN_INIT(""), VALUE_OTHER, "", ""},
     {SPAN_INIT("href"), VALUE_URL, "a link area v:*", "*"},
     {SPAN_INIT("src"), VALUE_URL,
      "img script input iframe frame embed source track audio video image bgsound layer ilayer "
@@ -74,22 +77,45 @@ static const AttributeRule attributes[] = {
 
 G_STATIC_ASSERT(G_N_ELEMENTS(attributes) <= MAX_KNOWN_ATTRIBUTES);
 
-Element html_element(Span name)
+/* The multipliers give each name in a table a slot of its own. A new name may need others. */
+static inline size_t slot_of(Span name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(elements); i++) {
-        if (span_is(name, elements[i].name))
-            return elements[i].element;
-    }
-    return ELEMENT_OTHER;
+    size_t first = (unsigned char)name.data[0] | 0x20U;
+    size_t late = (unsigned char)name.data[name.length * 3 / 4] | 0x20U;
+
+    return (first * 23 + late * 19 + name.length) % NAME_SLOTS;
 }
 
-const AttributeRule *html_attribute_rule(Span name)
+static inline void add_name(guint8 *slots, Span name, size_t index)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++) {
-        if (span_is(name, attributes[i].name))
-            return &attributes[i];
-    }
-    return NULL;
+    g_assert(slots[slot_of(name)] == 0);
+    slots[slot_of(name)] = (guint8)index;
+}
+
+/* Unrolled, this becomes a few constant stores. */
+void html_names_init(HtmlNames *names)
+{
+    *names = (HtmlNames){0};
+#pragma GCC unroll 64
+    for (size_t i = 1; i < G_N_ELEMENTS(elements); i++)
+        add_name(names->elements, elements[i].name, i);
+#pragma GCC unroll 64
+    for (size_t i = 1; i < G_N_ELEMENTS(attributes); i++)
+        add_name(names->attributes, attributes[i].name, i);
+}
+
+Element html_element(const HtmlNames *names, Span name)
+{
+    const ElementRule *rule = &elements[names->elements[slot_of(name)]];
+
+    return span_is(name, rule->name) ? rule->element : ELEMENT_OTHER;
+}
+
+const AttributeRule *html_attribute_rule(const HtmlNames *names, Span name)
+{
+    const AttributeRule *rule = &attributes[names->attributes[slot_of(name)]];
+
+    return span_is(name, rule->name) ? rule : NULL;
 }
 
 bool html_ends_foreign_content(Span name)

@@ -38,10 +38,21 @@ typedef struct {
 /* No tag has more known attributes than this, since duplicates are dropped. */
 #define MAX_KNOWN_ATTRIBUTES 48
 
-Element html_element(Span name);
+#define NAME_SLOTS 128
+
+/* A hash index of the rules. Each reader has its own, so that none is shared between threads. */
+typedef struct {
+    guint8 elements[NAME_SLOTS];
+    guint8 attributes[NAME_SLOTS];
+} HtmlNames;
+
+void html_names_init(HtmlNames *names);
+
+/* These two take a name that is not empty. */
+Element html_element(const HtmlNames *names, Span name);
 
 /* NULL for an attribute that is of no interest. */
-const AttributeRule *html_attribute_rule(Span name);
+const AttributeRule *html_attribute_rule(const HtmlNames *names, Span name);
 
 /* Whether a start tag of @name ends SVG and MathML content. */
 bool html_ends_foreign_content(Span name);

@@ -3,28 +3,12 @@
 #include "bytes/search.h"
 #include "scan/html-skip.h"
 
-enum {
-    SPACE = 1 << 0,
-    SLASH = 1 << 1,
-    CLOSE = 1 << 2,
-    EQUALS = 1 << 3,
-};
+#define SPACES " \t\n\f\r"
 
-static const unsigned char classes[256] = {
-    [' '] = SPACE,  ['\t'] = SPACE, ['\n'] = SPACE, ['\f'] = SPACE,
-    ['\r'] = SPACE, ['/'] = SLASH,  ['>'] = CLOSE,  ['='] = EQUALS,
-};
-
-static inline const char *skip_class(const char *at, const char *end, unsigned class)
+/* Attributes are set apart by any run of spaces and slashes. */
+static inline const char *skip_gap(const char *at, const char *end)
 {
-    while (at < end && (classes[(unsigned char)*at] & class) != 0)
-        at++;
-    return at;
-}
-
-static inline const char *skip_to_class(const char *at, const char *end, unsigned class)
-{
-    while (at < end && (classes[(unsigned char)*at] & class) == 0)
+    while (at < end && byte_is_one_of(*at, SPACES "/"))
         at++;
     return at;
 }
@@ -32,19 +16,19 @@ static inline const char *skip_to_class(const char *at, const char *end, unsigne
 /* Reads the attribute whose name starts at @at, and returns its end. */
 static inline const char *read_attribute(const char *at, const char *end, Attribute *attribute)
 {
-    const char *name_end = skip_to_class(at + 1, end, SPACE | SLASH | CLOSE | EQUALS);
+    const char *name_end = search_any(at + 1, end, SPACES "/>=");
 
     attribute->name = span_between(at, name_end);
-    at = skip_class(name_end, end, SPACE);
+    at = skip_spaces(name_end, end);
     if (at == end || *at != '=') {
         attribute->quoting = QUOTING_NO_VALUE;
         attribute->value = (Span){name_end, 0};
         return name_end;
     }
-    at = skip_class(at + 1, end, SPACE);
+    at = skip_spaces(at + 1, end);
     if (at == end || (*at != '"' && *at != '\'')) {
         attribute->quoting = QUOTING_BARE;
-        attribute->value = span_between(at, skip_to_class(at, end, SPACE | CLOSE));
+        attribute->value = span_between(at, search_any(at, end, SPACES ">"));
         return span_end(attribute->value);
     }
 
@@ -57,7 +41,7 @@ static inline const char *read_attribute(const char *at, const char *end, Attrib
 bool html_take_attribute(Span *attributes, Attribute *attribute)
 {
     const char *end = span_end(*attributes);
-    const char *at = skip_class(attributes->data, end, SPACE | SLASH);
+    const char *at = skip_gap(attributes->data, end);
 
     if (at == end)
         return false;
@@ -66,9 +50,9 @@ bool html_take_attribute(Span *attributes, Attribute *attribute)
 }
 
 /* Keeps the attribute just read into the next slot, if it is known and the first of its name. */
-static inline void keep_attribute(Tag *tag)
+static inline void keep_attribute(const HtmlReader *reader, Tag *tag)
 {
-    const AttributeRule *rule = html_attribute_rule(tag->known[tag->known_count].name);
+    const AttributeRule *rule = html_attribute_rule(&reader->names, tag->known[tag->known_count].name);
 
     if (rule == NULL)
         return;
@@ -83,14 +67,14 @@ static inline void keep_attribute(Tag *tag)
 static inline bool read_tag(HtmlReader *reader, Tag *tag, bool *self_closing)
 {
     const char *end = reader->end;
-    const char *at = skip_to_class(reader->at + 1, end, SPACE | SLASH | CLOSE);
+    const char *at = search_any(reader->at + 1, end, SPACES "/>");
     const char *last_end = at;
 
     tag->name = span_between(reader->at, at);
     tag->known_count = 0;
-    while ((at = skip_class(at, end, SPACE | SLASH)) < end && *at != '>') {
+    while ((at = skip_gap(at, end)) < end && *at != '>') {
         at = last_end = read_attribute(at, end, &tag->known[tag->known_count]);
-        keep_attribute(tag);
+        keep_attribute(reader, tag);
     }
     tag->attributes = span_between(span_end(tag->name), at);
     *self_closing = at > last_end && at[-1] == '/';
@@ -175,7 +159,7 @@ static void start_element(HtmlReader *reader, Tag *tag, bool self_closing)
 {
     if (in_foreign_content(reader) && html_ends_foreign_content(tag->name))
         leave_foreign_content(reader);
-    tag->element = html_element(tag->name);
+    tag->element = html_element(&reader->names, tag->name);
     tag->foreign = tag->element == ELEMENT_FOREIGN_ROOT || in_foreign_content(reader);
     tag->inert = reader->templates > 0 || reader->comment.rest.data != NULL;
     tag->text = (Span){reader->at, 0};
@@ -238,6 +222,7 @@ static void read_declaration(HtmlReader *reader)
 void html_reader_init(HtmlReader *reader, Span document, bool xml)
 {
     *reader = (HtmlReader){.at = document.data, .end = span_end(document), .xml = xml};
+    html_names_init(&reader->names);
 }
 
 bool html_reader_next(HtmlReader *reader, Tag *tag)

@@ -40,6 +40,7 @@ typedef struct {
     const char *at;
     const char *end;
     bool xml;
+    HtmlNames names;
     size_t templates;
     size_t context_count;
     Context contexts[MAX_OPEN_CONTEXTS];

@@ -8,16 +8,14 @@
 
 static void append_percent_encoded(Buffer *out, Span text)
 {
+    const char *end = span_end(text);
     const char *plain = text.data;
 
-    for (const char *at = text.data; at < span_end(text); at++) {
-        if (!g_ascii_isgraph(*at) || byte_is_one_of(*at, "\"<>`\\")) {
-            buffer_append(out, span_between(plain, at));
-            buffer_append_hex(out, "%", *at);
-            plain = at + 1;
-        }
+    for (const char *at; (at = search_unprintable_or(plain, end, " \"<>`\\")) < end; plain = at + 1) {
+        buffer_append(out, span_between(plain, at));
+        buffer_append_hex(out, "%", *at);
     }
-    buffer_append(out, span_between(plain, span_end(text)));
+    buffer_append(out, span_between(plain, end));
 }
 
 /* NULL if @host needs no conversion or is not a valid name. */

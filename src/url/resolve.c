@@ -18,8 +18,7 @@ static void divide_path(UrlMerge *merge, Span path, const char *end)
     const char *path_end = span_end(path);
     const char *tail = path.data;
 
-    for (const char *dot = search_byte(path.data, path_end, '.'); dot < path_end;
-         dot = search_byte(dot + 1, path_end, '.')) {
+    for (const char *dot = path.data; (dot = search_any(dot, path_end, ".")) < path_end; dot++) {
         size_t dots = dot == path.data || dot[-1] == '/' ? count_dots(dot, path_end) : 0;
 
         if (dots > 0) {

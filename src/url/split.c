@@ -4,11 +4,8 @@
 
 Span url_scheme(Span url, UrlRules rules)
 {
-    size_t length = 0;
+    size_t length = (size_t)(search_word_end(url.data, span_end(url), "+-.") - url.data);
 
-    while (length < url.length &&
-           (g_ascii_isalnum(url.data[length]) || byte_is_one_of(url.data[length], "+-.")))
-        length++;
     /* RFC 1808 lets a scheme start with a digit. To a browser, "12:30.html" is a file. */
     if (length == 0 || length == url.length || url.data[length] != ':' ||
         (rules == URL_RFC3986 && !g_ascii_isalpha(url.data[0])))

@@ -1,0 +1,84 @@
+/*
+ * Sixteen bytes at a time. These are the compiler's generic vectors, which become SSE2 or NEON
+ * with no build flags. Only the searches use them.
+ */
+#pragma once
+
+#include "bytes/span.h"
+
+#include <stdint.h>
+
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+
+typedef unsigned char Block __attribute__((vector_size(16)));
+
+#define BLOCK_SIZE ((ptrdiff_t)sizeof(Block))
+
+static inline Block block_load(const char *at)
+{
+    Block block;
+
+    memcpy(&block, at, sizeof block);
+    return block;
+}
+
+/* Loads the @count bytes at @at, fewer than a block, and pads them with NUL. */
+static inline Block block_load_short(const char *at, ptrdiff_t count)
+{
+    typedef uint64_t Halves __attribute__((vector_size(16)));
+    uint64_t low = 0;
+    uint64_t high = 0;
+
+    if (count >= 8) {
+        memcpy(&low, at, 8);
+        memcpy(&high, at + count - 8, 8);
+        high = GUINT64_FROM_LE(high) >> 8 >> (8 * (15 - count));
+        return (Block)(Halves){low, GUINT64_TO_LE(high)};
+    }
+    if (count >= 4) {
+        uint32_t ends[2];
+
+        memcpy(&ends[0], at, 4);
+        memcpy(&ends[1], at + count - 4, 4);
+        low = GUINT32_FROM_LE(ends[0]) | (uint64_t)GUINT32_FROM_LE(ends[1]) << (8 * (count - 4));
+    } else {
+        for (ptrdiff_t i = 0; i < count; i++)
+            low |= (uint64_t)(unsigned char)at[i] << (8 * i);
+    }
+    return (Block)(Halves){GUINT64_TO_LE(low), 0};
+}
+
+/* One bit for each byte of @marks, a comparison's result. The first byte is the lowest bit. */
+static inline unsigned block_bits(Block marks)
+{
+#ifdef __SSE2__
+    typedef char Signed __attribute__((vector_size(16)));
+
+    return (unsigned)__builtin_ia32_pmovmskb128((Signed)marks);
+#else
+    const uint64_t tops = UINT64_C(0x8080808080808080);
+    const uint64_t gather = UINT64_C(0x0002040810204081);
+    uint64_t halves[2];
+
+    memcpy(halves, &marks, sizeof halves);
+    return (unsigned)((GUINT64_FROM_LE(halves[0]) & tops) * gather >> 56 |
+                      (GUINT64_FROM_LE(halves[1]) & tops) * gather >> 56 << 8);
+#endif
+}
+
+/* Marks the bytes of @block that belong to some class, which @set may describe. */
+typedef Block (*BlockClass)(Block block, const char *set);
+
+/* The first byte in @class, or @end. Inlined, so that the class becomes a few comparisons. */
+ALWAYS_INLINE const char *block_search(const char *at, const char *end, BlockClass class,
+                                       const char *set)
+{
+    for (; G_LIKELY(end - at >= BLOCK_SIZE); at += BLOCK_SIZE) {
+        unsigned bits = block_bits(class(block_load(at), set));
+
+        if (bits != 0)
+            return at + __builtin_ctz(bits);
+    }
+    return at + __builtin_ctz(block_bits(class(block_load_short(at, end - at), set)) |
+                              1U << (end - at));
+}
