@@ -31,7 +31,9 @@ bool archive_filter(Run *run, const char *path, Output *output, GError **error)
     Stream stream = {.run = run, .source = &source, .output = output, .jobs = run->jobs};
     stream.is_mbox = run->format == FORMAT_AUTO ? mbox_opens(buffer_span(&source.pending))
                                                 : run->format == FORMAT_MBOX;
-    if (!stream_run(&stream, error) || !output_flush(output, error))
+    source_try_mapping(&source);
+    if (!stream_run(&stream, error) || !output_flush(output, error) ||
+        !source_check_size(&source, error))
         return false;
     run_add(run, &stream.totals);
     return true;

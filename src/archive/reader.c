@@ -17,7 +17,7 @@ static size_t find_end(Reader *reader, Span text)
 /* Slices what is pending. Returns how many bytes that takes. */
 static size_t slice(Reader *reader, Buffer *slices)
 {
-    Span pending = buffer_span(&reader->source->pending);
+    Span pending = source_pending(reader->source);
     MboxSearch *search = &reader->search;
     size_t used = 0;
 
@@ -37,33 +37,20 @@ static size_t slice(Reader *reader, Buffer *slices)
     return used;
 }
 
-/* Hands the pending buffer over, rather than copying it, and keeps only its unused end. */
-static void hand_over(Buffer *pending, size_t used, Buffer *bytes)
-{
-    Span rest = span_skip(buffer_span(pending), used);
-    Buffer spare = {bytes->data, 0, bytes->capacity, pending->exhausted};
-
-    if (spare.capacity > 8 * BATCH_SIZE)
-        buffer_clear(&spare);
-    *bytes = (Buffer){pending->data, used, pending->capacity, bytes->exhausted};
-    *pending = spare;
-    if (rest.length > 0)
-        buffer_append(pending, rest);
-}
-
-bool reader_next(Reader *reader, Buffer *bytes, Buffer *slices, GError **error)
+bool reader_next(Reader *reader, Messages *messages, GError **error)
 {
     Source *source = reader->source;
     size_t used = 0;
 
-    slices->length = 0;
-    while (used == 0 && !(source->at_end && source->pending.length == 0)) {
-        if (!source_fill(source, MAX(reader->search.wanted, source->pending.length + BATCH_SIZE),
-                         error))
+    messages->slices.length = 0;
+    while (used == 0 && !(source->at_end && source_pending(source).length == 0)) {
+        size_t wanted = MAX(reader->search.wanted, source_pending(source).length + BATCH_SIZE);
+
+        if (!source_fill(source, wanted, error))
             return false;
-        used = slice(reader, slices);
+        used = slice(reader, &messages->slices);
     }
     if (used > 0)
-        hand_over(&source->pending, used, bytes);
-    return !(source->exhausted || *slices->exhausted) || fail_memory(error, source->path);
+        messages->text = source_take(source, used, &messages->storage, messages->text);
+    return !(source->exhausted || *messages->slices.exhausted) || fail_memory(error, source->path);
 }

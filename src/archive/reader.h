@@ -16,8 +16,14 @@ typedef struct {
     bool is_overflow; /* more of a message that was past the limit, not one of its own */
 } Slice;
 
+typedef struct {
+    Span text;
+    Buffer slices; /* of Slice; they tile the text */
+    Buffer storage;
+} Messages;
+
 /*
- * Moves the next messages into @bytes, and describes each with a Slice in @slices; none at the
- * end of the input. A message past the limit comes in pieces, of which the first is past it too.
+ * Replaces @messages with the next ones; there are no slices at the end of the input. A message
+ * past the limit comes in pieces, of which the first is past it too.
  */
-bool reader_next(Reader *reader, Buffer *bytes, Buffer *slices, GError **error);
+bool reader_next(Reader *reader, Messages *messages, GError **error);

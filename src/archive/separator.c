@@ -5,34 +5,44 @@
 
 #define MOST_WORDS 24
 
-static bool is_among_triples(Span word, const char *triples)
+static inline int pack_triple(const char *letters)
 {
-    for (; *triples != '\0'; triples += 3) {
-        if (span_is(word, (Span){triples, 3}))
-            return true;
-    }
-    return false;
+    return ((guchar)letters[0] << 16 | (guchar)letters[1] << 8 | (guchar)letters[2]) | 0x202020;
+}
+
+/* Whether the three letters of @word, in any case, are one of the literal @triples. */
+ALWAYS_INLINE bool is_among_triples(Span word, const char *triples)
+{
+    size_t length = strlen(triples);
+    bool found = false;
+
+#pragma GCC unroll 12
+    for (size_t i = 0; i < length; i += 3)
+        found |= pack_triple(word.data) == pack_triple(triples + i);
+    return found;
 }
 
 /* One letter for each word: Weekday, Month, Number, Time, Zone, or x for any other. */
 static char classify(Span word)
 {
-    bool digits = true;
-    bool capitals = word.length <= sizeof "(GMT+0100)";
-
     if (span_ends(word, SPAN(",")))
         word.length--;
     if (word.length == 3 && is_among_triples(word, "montuewedthufrisatsun"))
         return 'W';
     if (word.length == 3 && is_among_triples(word, "janfebmaraprmayjunjulaugsepoctnovdec"))
         return 'M';
-    for (size_t i = 0; i < word.length; i++) {
-        digits &= g_ascii_isdigit(word.data[i]) || word.data[i] == ':';
-        capitals &= !g_ascii_islower(word.data[i]);
-    }
-    if (digits)
-        return span_has(word, ':') ? 'T' : 'N';
-    return capitals ? 'Z' : 'x';
+
+    const char *end = span_end(word);
+    const char *at = word.data;
+    char number = 'N';
+
+    for (; at < end && (g_ascii_isdigit(*at) || *at == ':'); at++)
+        number = *at == ':' ? 'T' : number;
+    if (at == end)
+        return number;
+    while (at < end && !g_ascii_islower(*at))
+        at++;
+    return at == end && word.length < sizeof "(GMT+0100)," ? 'Z' : 'x';
 }
 
 /* Whether @words end in the date of ctime() or of RFC 5322, with any zone. */

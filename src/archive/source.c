@@ -2,9 +2,12 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #define READ_SIZE ((size_t)64 << 10)
+#define LEAST_MAPPED ((size_t)1 << 20)
+#define MOST_KEPT ((size_t)2 << 20)
 #define GZIP_WINDOW (MAX_WBITS + 16)
 
 bool source_init(Source *source, int fd, const char *path, GError **error)
@@ -35,6 +38,8 @@ void source_clear(Source *source)
 {
     stop_inflating(source);
     buffer_clear(&source->pending);
+    if (source->mapping.data != NULL)
+        munmap((void *)source->mapping.data, source->mapping.length);
 }
 
 static size_t unread(const Source *source)
@@ -47,6 +52,11 @@ static size_t unread(const Source *source)
 size_t source_remaining(const Source *source)
 {
     return source->inflater == NULL ? unread(source) : 0;
+}
+
+static bool fail_shrank(const Source *source, GError **error)
+{
+    return fail(error, ARCHIVE_ERROR_READ, source->path, "shrank while it was being read");
 }
 
 /* One read of up to @size bytes onto the end of @buffer. Sets *@ended if there are none. */
@@ -68,7 +78,7 @@ static bool read_more(Source *source, Buffer *buffer, size_t size, bool *ended, 
             return fail_errno(error, ARCHIVE_ERROR_READ, source->path);
     }
     if (count == 0 && unread(source) > 0)
-        return fail(error, ARCHIVE_ERROR_READ, source->path, "shrank while it was being read");
+        return fail_shrank(source, error);
     buffer->length += (size_t)count;
     source->offset += (guint64)count;
     *ended = count == 0;
@@ -113,6 +123,12 @@ static bool inflate_more(Source *source, GError **error)
 
 bool source_fill(Source *source, size_t length, GError **error)
 {
+    if (source->mapping.data != NULL) {
+        source->offset =
+            MAX(source->offset, MIN(source->mapping_used + length, source->mapping.length));
+        source->at_end = source->offset == source->mapping.length;
+        return true;
+    }
     while (source->pending.length < length && !source->at_end) {
         size_t size = MAX(length - source->pending.length, READ_SIZE);
 
@@ -122,6 +138,64 @@ bool source_fill(Source *source, size_t length, GError **error)
             return false;
     }
     return true;
+}
+
+Span source_pending(const Source *source)
+{
+    if (source->mapping.data == NULL)
+        return buffer_span(&source->pending);
+    return span_skip(span_head(source->mapping, (size_t)source->offset), source->mapping_used);
+}
+
+/* Pages that another batch shares are simply mapped again when it touches them. */
+static void release_pages(const Source *source, Span used)
+{
+    size_t lead = (size_t)(used.data - source->mapping.data) % MOST_KEPT;
+    size_t length = lead + used.length;
+
+    if (used.length > 0 && length >= MOST_KEPT)
+        madvise((void *)(used.data - lead), length - length % MOST_KEPT, MADV_DONTNEED);
+}
+
+Span source_take(Source *source, size_t length, Buffer *storage, Span previous)
+{
+    Span pending = source_pending(source);
+    Buffer spare = {storage->data, 0, storage->capacity, &source->exhausted};
+
+    if (source->mapping.data != NULL) {
+        release_pages(source, previous);
+        source->mapping_used += length;
+        return span_head(pending, length);
+    }
+    if (spare.capacity > MOST_KEPT)
+        buffer_clear(&spare);
+    *storage = (Buffer){source->pending.data, length, source->pending.capacity, storage->exhausted};
+    source->pending = spare;
+    if (pending.length > length)
+        buffer_append(&source->pending, span_skip(pending, length));
+    return span_head(pending, length);
+}
+
+void source_try_mapping(Source *source)
+{
+    size_t size = (size_t)source->status.st_size;
+    void *data = unread(source) >= LEAST_MAPPED && (off_t)size == source->status.st_size
+                     ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, source->fd, 0)
+                     : MAP_FAILED;
+
+    if (data != MAP_FAILED) {
+        source->mapping = (Span){data, size};
+        source->mapping_used = (size_t)source->offset - source->pending.length;
+    }
+}
+
+bool source_check_size(const Source *source, GError **error)
+{
+    struct stat now;
+
+    return source->mapping.data == NULL ||
+           (fstat(source->fd, &now) == 0 && now.st_size >= source->status.st_size) ||
+           fail_shrank(source, error);
 }
 
 void source_consume(Source *source, size_t length)

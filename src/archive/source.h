@@ -1,7 +1,4 @@
-/*
- * Reading a file or pipe, perhaps through gzip. Files are read rather than mapped: one that
- * shrinks is then an error and not a crash, and memory does not grow with the archive.
- */
+/* Reading a file or pipe, perhaps through gzip, in memory that does not grow with its size. */
 #pragma once
 
 #include "archive/error.h"
@@ -19,6 +16,9 @@ typedef struct {
     Buffer pending; /* read and not yet used */
     bool exhausted;
 
+    Span mapping; /* if it has data, what is pending is in here and not in the buffer */
+    size_t mapping_used;
+
     z_stream *inflater; /* or NULL */
     Buffer compressed;
     bool in_member;
@@ -31,6 +31,23 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Source, source_clear)
 
 /* Reads until @length bytes are pending or the input ends. */
 bool source_fill(Source *source, size_t length, GError **error);
+
+Span source_pending(const Source *source);
+
+/*
+ * Takes the first @length pending bytes without copying them. They last until @storage is used
+ * again, and @previous is what it was used for last.
+ */
+Span source_take(Source *source, size_t length, Buffer *storage, Span previous);
+
+/*
+ * Spares a large file the copy that reading makes. If the file then shrinks or the disk fails,
+ * the process gets SIGBUS, so this is only for a command that has nothing else to go on with.
+ */
+void source_try_mapping(Source *source);
+
+/* Fails if the file is now shorter than what was taken from it. */
+bool source_check_size(const Source *source, GError **error);
 
 /* Drops the first @length pending bytes. */
 void source_consume(Source *source, size_t length);

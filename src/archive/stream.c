@@ -14,8 +14,7 @@ typedef struct {
 } Outcome;
 
 typedef struct {
-    Buffer bytes;
-    Buffer slices;
+    Messages messages;
     Buffer outcomes;
     Buffer listing;
     bool exhausted;
@@ -36,7 +35,8 @@ static void *new_batch(G_GNUC_UNUSED void *data)
 {
     Batch *batch = g_new0(Batch, 1);
 
-    batch->bytes = batch->slices = batch->outcomes = batch->listing = buffer_new(&batch->exhausted);
+    batch->messages.storage = batch->messages.slices = buffer_new(&batch->exhausted);
+    batch->outcomes = batch->listing = buffer_new(&batch->exhausted);
     return batch;
 }
 
@@ -56,8 +56,8 @@ static void free_batch(void *data)
     Batch *batch = data;
 
     drop_outcomes(batch);
-    buffer_clear(&batch->bytes);
-    buffer_clear(&batch->slices);
+    buffer_clear(&batch->messages.storage);
+    buffer_clear(&batch->messages.slices);
     buffer_clear(&batch->outcomes);
     buffer_clear(&batch->listing);
     g_free(batch);
@@ -69,13 +69,13 @@ static bool take_batch(void *batch_data, void *data)
     Flow *flow = data;
 
     drop_outcomes(batch);
-    if (!reader_next(&flow->reader, &batch->bytes, &batch->slices, &flow->read_error))
+    if (!reader_next(&flow->reader, &batch->messages, &flow->read_error))
         return false;
     batch->first_number = flow->numbered + 1;
     batch->end_offset = flow->reader.source->offset;
-    for (size_t i = 0; i < BUFFER_COUNT(&batch->slices, Slice); i++)
-        flow->numbered += BUFFER_ITEMS(&batch->slices, Slice)[i].is_overflow ? 0 : 1;
-    return batch->slices.length > 0;
+    for (size_t i = 0; i < BUFFER_COUNT(&batch->messages.slices, Slice); i++)
+        flow->numbered += BUFFER_ITEMS(&batch->messages.slices, Slice)[i].is_overflow ? 0 : 1;
+    return batch->messages.slices.length > 0;
 }
 
 static void rewrite(const Run *run, GBytes *bytes, Outcome *outcome, Totals *totals)
@@ -148,12 +148,12 @@ static void work_on_batch(void *batch_data, void *data)
 {
     Batch *batch = batch_data;
     const Flow *flow = data;
-    const char *at = batch->bytes.data;
+    const char *at = batch->messages.text.data;
 
     batch->totals = (Totals){0};
     batch->listing.length = 0;
-    for (size_t i = 0; i < BUFFER_COUNT(&batch->slices, Slice); i++) {
-        Slice slice = BUFFER_ITEMS(&batch->slices, Slice)[i];
+    for (size_t i = 0; i < BUFFER_COUNT(&batch->messages.slices, Slice); i++) {
+        Slice slice = BUFFER_ITEMS(&batch->messages.slices, Slice)[i];
 
         if (!slice.is_overflow)
             work_on_message(flow->stream, batch, (Span){at, slice.length});
@@ -163,7 +163,7 @@ static void work_on_batch(void *batch_data, void *data)
 
 static void write_messages(const Batch *batch, Output *output)
 {
-    const char *written = batch->bytes.data;
+    const char *written = batch->messages.text.data;
 
     for (size_t i = 0; i < BUFFER_COUNT(&batch->outcomes, Outcome); i++) {
         const Outcome *outcome = BUFFER_ITEMS(&batch->outcomes, Outcome) + i;
@@ -178,7 +178,7 @@ static void write_messages(const Batch *batch, Output *output)
             output_write(output, piece);
         written = span_end(outcome->text);
     }
-    output_write(output, span_between(written, span_end(buffer_span(&batch->bytes))));
+    output_write(output, span_between(written, span_end(batch->messages.text)));
 }
 
 static void report(Stream *stream, const Batch *batch)

@@ -5,6 +5,16 @@
 #include "cli/summary.h"
 
 #include <signal.h>
+#include <unistd.h>
+
+/* A large input is mapped, and a mapped file has no other way to report an error. */
+static void exit_on_lost_input(G_GNUC_UNUSED int number)
+{
+    static const char text[] = "basemail: the input shrank or failed while it was being read\n";
+    G_GNUC_UNUSED ssize_t written = write(STDERR_FILENO, text, sizeof text - 1);
+
+    _exit(EX_TEMPFAIL);
+}
 
 static int run_rewrite(Settings *settings, char **operands)
 {
@@ -19,6 +29,7 @@ static int run_rewrite(Settings *settings, char **operands)
                                operands[1]);
     /* A delivery agent must see a closed pipe as a temporary failure. */
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGBUS, exit_on_lost_input);
     if (target != NULL)
         archive_filter_to_file(&settings->run, path, target, &error);
     else if (archive_filter(&settings->run, path, &output, &error))
