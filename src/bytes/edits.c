@@ -2,11 +2,6 @@
 
 #include "bytes/search.h"
 
-Edits edits_new(bool *exhausted)
-{
-    return (Edits){buffer_new(exhausted), buffer_new(exhausted), 0};
-}
-
 void edits_clear(Edits *edits)
 {
     buffer_clear(&edits->list);

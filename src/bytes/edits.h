@@ -15,7 +15,11 @@ typedef struct {
     size_t committed; /* how much of the text belongs to an edit */
 } Edits;
 
-Edits edits_new(bool *exhausted);
+static inline Edits edits_new(bool *exhausted)
+{
+    return (Edits){buffer_new(exhausted), buffer_new(exhausted), 0};
+}
+
 void edits_clear(Edits *edits);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Edits, edits_clear)
 

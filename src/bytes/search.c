@@ -1,16 +1,13 @@
 #include "bytes/search.h"
 
-#define STRIDE (4 * BLOCK_SIZE)
-
-/* Marks each position where the first, second and last bytes of @text fit, ignoring bits @fold. */
+/* Marks where the first byte of @text and a late one fit, ignoring the bits @fold. */
 static inline Block candidates(const char *at, Span text, unsigned char fold)
 {
-    const unsigned char *bytes = (const unsigned char *)text.data;
-    size_t last = text.length - 1;
+    /* The last byte is often a space, which rules out little. */
+    size_t late = MAX(text.length - 2, 1);
 
-    return (Block)(((block_load(at) | fold) == (unsigned char)(bytes[0] | fold)) &
-                   ((block_load(at + 1) | fold) == (unsigned char)(bytes[1] | fold)) &
-                   ((block_load(at + last) | fold) == (unsigned char)(bytes[last] | fold)));
+    return (Block)(((block_load(at) | fold) == (unsigned char)(text.data[0] | fold)) &
+                   ((block_load(at + late) | fold) == (unsigned char)(text.data[late] | fold)));
 }
 
 static inline bool matches(const char *at, Span text, unsigned char fold)
@@ -20,30 +17,54 @@ static inline bool matches(const char *at, Span text, unsigned char fold)
     return fold != 0 ? span_is(here, text) : *at == *text.data && span_equal(here, text);
 }
 
+/* The first match among the positions from @at that @bits marks, or NULL. */
+static inline const char *confirm(const char *at, uint64_t bits, Span text, unsigned char fold)
+{
+    for (; bits != 0; bits &= bits - 1) {
+        if (matches(at + __builtin_ctzll(bits), text, fold))
+            return at + __builtin_ctzll(bits);
+    }
+    return NULL;
+}
+
+static inline const char *search_stride(const char *at, Span text, unsigned char fold)
+{
+    Block marks[STRIDE / BLOCK_SIZE];
+    Block any = {0};
+    uint64_t bits = 0;
+
+    for (ptrdiff_t i = 0; i < STRIDE / BLOCK_SIZE; i++) {
+        marks[i] = candidates(at + i * BLOCK_SIZE, text, fold);
+        any |= marks[i];
+    }
+    if (G_LIKELY(block_bits(any) == 0))
+        return NULL;
+    for (ptrdiff_t i = 0; i < STRIDE / BLOCK_SIZE; i++)
+        bits |= (uint64_t)block_bits(marks[i]) << (i * BLOCK_SIZE);
+    return confirm(at, bits, text, fold);
+}
+
 /* glibc's memmem() is several times slower than this on the short needles that mail needs. */
 ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, unsigned char fold)
 {
-    const ptrdiff_t length = (ptrdiff_t)text.length;
+    const char *start = at;
+    const char *found = NULL;
+    ptrdiff_t positions = end - at - (ptrdiff_t)text.length + 1;
 
-    if (end - at < BLOCK_SIZE + length) {
-        while (end - at >= length && !matches(at, text, fold))
-            at++;
-        return end - at >= length ? at : end;
+    for (; positions >= STRIDE; positions -= STRIDE, at += STRIDE) {
+        if ((found = search_stride(at, text, fold)) != NULL)
+            return found;
     }
-    /* The last block overlaps the one before it. */
-    for (const char *last = end - length + 1 - BLOCK_SIZE;; at = MIN(at + BLOCK_SIZE, last)) {
-        while (last - at >= STRIDE &&
-               block_bits(candidates(at, text, fold) | candidates(at + BLOCK_SIZE, text, fold) |
-                          candidates(at + 2 * BLOCK_SIZE, text, fold) |
-                          candidates(at + 3 * BLOCK_SIZE, text, fold)) == 0)
-            at += STRIDE;
-        for (unsigned bits = block_bits(candidates(at, text, fold)); bits != 0; bits &= bits - 1) {
-            if (matches(at + __builtin_ctz(bits), text, fold))
-                return at + __builtin_ctz(bits);
-        }
-        if (at == last)
-            return end;
+    for (; positions > 0 && found == NULL; positions -= BLOCK_SIZE, at += BLOCK_SIZE) {
+        /* The last block overlaps the one before it, if there is one. */
+        const char *block = at - MIN(MAX(BLOCK_SIZE - positions, 0), at - start);
+        uint64_t bits = at - block + positions >= BLOCK_SIZE
+                            ? block_bits(candidates(block, text, fold))
+                            : (UINT64_C(1) << positions) - 1;
+
+        found = confirm(block, bits, text, fold);
     }
+    return found != NULL ? found : end;
 }
 
 const char *search_text(const char *at, const char *end, Span text)

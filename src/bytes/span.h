@@ -77,13 +77,36 @@ static inline bool span_equal(Span left, Span right)
 
 static inline bool span_starts(Span span, Span prefix)
 {
-    return span_equal(span_head(span, prefix.length), prefix);
+    return span.length >= prefix.length && memcmp(span.data, prefix.data, prefix.length) == 0;
 }
 
 static inline bool span_ends(Span span, Span suffix)
 {
     return span.length >= suffix.length &&
-           span_equal(span_skip(span, span.length - suffix.length), suffix);
+           memcmp(span_end(span) - suffix.length, suffix.data, suffix.length) == 0;
+}
+
+/* Lower-cases the ASCII letters among eight bytes. */
+static inline guint64 bytes_lower(guint64 bytes)
+{
+    const guint64 ones = G_GUINT64_CONSTANT(0x0101010101010101);
+    guint64 low = bytes & 0x7F * ones;
+    guint64 capitals = (low + (0x80 - 'A') * ones) & ~(low + (0x7F - 'Z') * ones) & ~bytes;
+
+    return bytes | (capitals & 0x80 * ones) >> 2;
+}
+
+/* Packs the first and last bytes of @length, from 1 to 8, so that each of them is somewhere. */
+static inline guint64 bytes_pack(const char *at, size_t length)
+{
+    guint32 ends[2];
+
+    if (length < 4)
+        return (guint64)((guchar)at[0] | (guchar)at[length / 2] << 8 |
+                         (guchar)at[length - 1] << 16);
+    memcpy(&ends[0], at, 4);
+    memcpy(&ends[1], at + length - 4, 4);
+    return ends[0] | (guint64)ends[1] << 32;
 }
 
 /* Whether @span is the lower-case @word in any letter case. */
@@ -91,8 +114,10 @@ static inline bool span_is(Span span, Span word)
 {
     if (span.length != word.length)
         return false;
-    for (size_t i = 0; i < word.length; i++) {
-        if (byte_lower(span.data[i]) != word.data[i])
+    for (size_t i = 0; i < word.length; i += 8) {
+        size_t length = MIN(word.length - i, 8);
+
+        if (bytes_lower(bytes_pack(span.data + i, length)) != bytes_pack(word.data + i, length))
             return false;
     }
     return true;

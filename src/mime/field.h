@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bytes/edits.h"
+#include "bytes/search.h"
 
 /* RFC 5322 section 2.1.1, not counting the line end. */
 #define MAX_LINE_LENGTH 998
@@ -17,6 +18,36 @@ static inline bool field_is(Span field, Span name)
 
     const char *colon = skip_blanks(field.data + name.length, span_end(field));
     return colon < span_end(field) && *colon == ':';
+}
+
+/* One of 64 bits, chosen by the first four bytes of a name in any letter case. */
+ALWAYS_INLINE guint64 field_name_bit(const char *name)
+{
+    guint32 opening;
+
+    memcpy(&opening, name, sizeof opening);
+    return G_GUINT64_CONSTANT(1) << ((opening | 0x20202020U) * 0x9E3779B1U >> 26);
+}
+
+/* The index of @field's name among @count lower-case @names of four bytes or more, or @count. */
+ALWAYS_INLINE size_t field_find_name(Span field, const Span *names, size_t count)
+{
+    guint64 bits = 0;
+
+    /* For a constant table this is a constant, and one test of it rules out most fields. */
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++)
+        bits |= field_name_bit(names[i].data);
+    if (field.length < 4 || (bits & field_name_bit(field.data)) == 0)
+        return count;
+
+    size_t length = (size_t)(search_any(field.data, span_end(field), ": \t") - field.data);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        if (length == names[i].length && field_is(field, names[i]))
+            return i;
+    }
+    return count;
 }
 
 /* What follows the colon, trimmed but still folded. */

@@ -51,28 +51,9 @@ bool header_is_present(Span text)
     return span_starts_with_line_end(text) || field_name(text).length > 0;
 }
 
-const char *header_field_end(const char *at, const char *end)
-{
-    do
-        at = search_next_line(at, end);
-    while (at < end && byte_is_blank(*at));
-    return at;
-}
-
 KnownField header_classify(Span field)
 {
-    char initial = byte_lower(*field.data);
-
-#pragma GCC unroll 16
-    for (KnownField known = 0; known < FIELD_COUNT; known++) {
-        Span name = known_names[known];
-
-        if (initial == *name.data && field.length > name.length &&
-            byte_lower(field.data[name.length - 1]) == name.data[name.length - 1] &&
-            field_is(field, name))
-            return known;
-    }
-    return FIELD_COUNT;
+    return (KnownField)field_find_name(field, known_names, FIELD_COUNT);
 }
 
 static bool opens_with_parameter(Span line)
@@ -87,7 +68,7 @@ const char *header_content_type_end(Span field, const char *end)
     const char *at = span_end(field);
 
     while (at < end && g_ascii_isalpha(*at) && opens_with_parameter(span_between(at, end)))
-        at = header_field_end(at, end);
+        at = header_field_end(&(FieldCursor){0}, at, end);
     return at;
 }
 

@@ -1,6 +1,7 @@
 /* Making sense of an entity's header for the walker. */
 #pragma once
 
+#include "bytes/search.h"
 #include "mime/walker.h"
 
 /* @message less what files put before its header: a BOM, blank lines, a "From " line. */
@@ -12,8 +13,29 @@ Span header_skip_envelope(Span message);
 /* Whether @text opens with a field, or with the blank line that ends an empty header. */
 bool header_is_present(Span text);
 
-/* The end of the field that starts at @at. */
-const char *header_field_end(const char *at, const char *end);
+/* Steps from field to field. Finding the ends of several at once spares a misprediction each. */
+typedef struct {
+    const char *stride; /* NULL until the first step */
+    uint64_t ends;      /* the line feeds in it that no blank follows */
+} FieldCursor;
+
+/* The end of the field that starts at @at. Successive calls must not go backwards. */
+static inline const char *header_field_end(FieldCursor *cursor, const char *at, const char *end)
+{
+    while (at < end) {
+        if (cursor->stride == NULL || at - cursor->stride >= STRIDE) {
+            cursor->stride = at;
+            cursor->ends =
+                stride_bits(at, end, mark_any, "\n") & ~stride_bits(at + 1, end, mark_any, " \t");
+        }
+
+        uint64_t ahead = cursor->ends >> (at - cursor->stride);
+        if (ahead != 0)
+            return at + __builtin_ctzll(ahead) + 1;
+        at = cursor->stride + MIN(STRIDE, end - cursor->stride);
+    }
+    return end;
+}
 
 /* FIELD_COUNT if @field is not one that the walker notes. */
 KnownField header_classify(Span field);

@@ -98,14 +98,15 @@ static bool at_header_end(const Walker *walker, const char *at)
 {
     Span rest = span_between(at, walker->end);
 
+    if (rest.length > 0 && *at > '-')
+        return false;
     return rest.length == 0 || span_starts_with_line_end(rest) ||
            (span_starts(rest, SPAN("--")) && read_delimiter(walker, at).owner != NULL);
 }
 
-/* Notes the field at @at in @entity, and returns its end. */
-static const char *read_field(Walker *walker, Entity *entity, const char *at)
+/* Notes @field in @entity, and returns its end, which may be later than it seemed. */
+static const char *read_field(Walker *walker, Entity *entity, Span field)
 {
-    Span field = span_between(at, header_field_end(at, walker->end));
     KnownField known = header_classify(field);
 
     entity->field_count++;
@@ -113,7 +114,7 @@ static const char *read_field(Walker *walker, Entity *entity, const char *at)
         return span_end(field);
     entity->known[known] = (guint32)entity->field_count;
     if (known == FIELD_CONTENT_TYPE)
-        field = span_between(at, header_content_type_end(field, walker->end));
+        field = span_between(field.data, header_content_type_end(field, walker->end));
     if (known <= FIELD_BASE && span_chomp(field).length > walker->limits->header_size)
         walker->status = WALK_HEADER_TOO_LONG;
     else if (known == FIELD_CONTENT_TYPE)
@@ -126,11 +127,13 @@ static const char *read_field(Walker *walker, Entity *entity, const char *at)
 static void read_header(Walker *walker, Entity *entity, const char *start)
 {
     const char *at = start;
+    FieldCursor cursor = {0};
 
     /* If the first line is no field, the sender left out the header and its blank line too. */
     if (field_name(span_between(start, walker->end)).length > 0) {
         while (!at_header_end(walker, at)) {
-            at = read_field(walker, entity, at);
+            at = read_field(walker, entity,
+                            span_between(at, header_field_end(&cursor, at, walker->end)));
 
             guint32 field_end = (guint32)(at - start);
             BUFFER_PUSH(&walker->tree->field_ends, field_end);

@@ -127,7 +127,7 @@ static void scan_function(CssScanner *css, Span name)
         return;
     }
     css->depth++;
-    if (span_is_among(name, "image-set -webkit-image-set"))
+    if (span_is(name, SPAN("image-set")) || span_is(name, SPAN("-webkit-image-set")))
         css->image_set_depth = css->depth;
 }
 

@@ -5,20 +5,17 @@
 #include "mime/words.h"
 #include "scan/text.h"
 
-static const struct {
-    Span name;
-    HeaderKind kind;
-} url_headers[] = {
-    {SPAN_INIT("content-location"), HEADER_LOCATION},
-    {SPAN_INIT("list-help"), HEADER_LIST},
-    {SPAN_INIT("list-subscribe"), HEADER_LIST},
-    {SPAN_INIT("list-unsubscribe"), HEADER_LIST},
-    {SPAN_INIT("list-post"), HEADER_LIST},
-    {SPAN_INIT("list-owner"), HEADER_LIST},
-    {SPAN_INIT("list-archive"), HEADER_LIST},
-    {SPAN_INIT("archived-at"), HEADER_LINKS},
-    {SPAN_INIT("link"), HEADER_LINKS},
-    {SPAN_INIT("x-url"), HEADER_URL},
+static const Span url_headers[] = {
+    [HEADER_LOCATION] = SPAN_INIT("content-location"),
+    [HEADER_URL] = SPAN_INIT("x-url"),
+    [HEADER_LINK] = SPAN_INIT("link"),
+    [HEADER_ARCHIVED_AT] = SPAN_INIT("archived-at"),
+    [HEADER_LIST] = SPAN_INIT("list-help"),
+    SPAN_INIT("list-subscribe"),
+    SPAN_INIT("list-unsubscribe"),
+    SPAN_INIT("list-post"),
+    SPAN_INIT("list-owner"),
+    SPAN_INIT("list-archive"),
 };
 
 static const char untouchable_headers[] =
@@ -38,14 +35,9 @@ static const char untouchable_headers[] =
 
 HeaderKind header_kind(Span field)
 {
-    char initial = byte_lower(*field.data);
+    size_t index = field_find_name(field, url_headers, G_N_ELEMENTS(url_headers));
 
-#pragma GCC unroll 16
-    for (size_t i = 0; i < G_N_ELEMENTS(url_headers); i++) {
-        if (initial == *url_headers[i].name.data && field_is(field, url_headers[i].name))
-            return url_headers[i].kind;
-    }
-    return HEADER_OTHER;
+    return index < G_N_ELEMENTS(url_headers) ? (HeaderKind)MIN(index, HEADER_LIST) : HEADER_OTHER;
 }
 
 bool header_is_untouchable(Span name)

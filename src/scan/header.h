@@ -4,11 +4,12 @@
 #include "scan/reference.h"
 
 typedef enum {
-    HEADER_OTHER,    /* has references only in <URL:...> */
-    HEADER_LIST,     /* List-Help and its kin: <...> items, which may be mail addresses */
-    HEADER_LINKS,    /* <...> items */
-    HEADER_URL,      /* one URL */
-    HEADER_LOCATION, /* Content-Location */
+    HEADER_LOCATION,    /* Content-Location */
+    HEADER_URL,         /* one URL */
+    HEADER_LINK,        /* <...> items */
+    HEADER_ARCHIVED_AT, /* likewise */
+    HEADER_LIST,        /* List-Help and its kin: <...> items, which may be mail addresses */
+    HEADER_OTHER,       /* has references only in <URL:...> */
 } HeaderKind;
 
 HeaderKind header_kind(Span field);

@@ -52,7 +52,8 @@ bool html_take_attribute(Span *attributes, Attribute *attribute)
 /* Keeps the attribute just read into the next slot, if it is known and the first of its name. */
 static inline void keep_attribute(const HtmlReader *reader, Tag *tag)
 {
-    const AttributeRule *rule = html_attribute_rule(&reader->names, tag->known[tag->known_count].name);
+    const AttributeRule *rule =
+        html_attribute_rule(&reader->names, tag->known[tag->known_count].name);
 
     if (rule == NULL)
         return;

@@ -11,7 +11,8 @@ static void append_percent_encoded(Buffer *out, Span text)
     const char *end = span_end(text);
     const char *plain = text.data;
 
-    for (const char *at; (at = search_unprintable_or(plain, end, " \"<>`\\")) < end; plain = at + 1) {
+    for (const char *at; (at = search_unprintable_or(plain, end, " \"<>`\\")) < end;
+         plain = at + 1) {
         buffer_append(out, span_between(plain, at));
         buffer_append_hex(out, "%", *at);
     }

@@ -12,8 +12,11 @@ static size_t count_dots(const char *at, const char *end)
     return at == end || *at == '/' ? dots : 0;
 }
 
-/* Divides the reference, which ends at @end, around the dot segments of its relative @path. */
-static void divide_path(UrlMerge *merge, Span path, const char *end)
+/*
+ * Divides the reference, which is all in the tail so far, around the dot segments of @path. That
+ * is relative, and only a net_loc and a slash come before it.
+ */
+static inline void divide_path(UrlMerge *merge, Span path)
 {
     const char *path_end = span_end(path);
     const char *tail = path.data;
@@ -22,12 +25,15 @@ static void divide_path(UrlMerge *merge, Span path, const char *end)
         size_t dots = dot == path.data || dot[-1] == '/' ? count_dots(dot, path_end) : 0;
 
         if (dots > 0) {
-            merge->ends_in_climb = dots == 2 && dot + dots == path_end;
+            merge->segments.ends_in_climb = dots == 2 && dot + dots == path_end;
             tail = MIN(dot + dots + 1, path_end);
         }
     }
-    merge->segments = span_between(path.data, tail);
-    merge->tail = span_between(tail, end);
+    if (tail > path.data) {
+        merge->head = span_between(merge->tail.data, path.data);
+        merge->segments.text = span_between(path.data, tail);
+        merge->tail = span_between(tail, span_end(merge->tail));
+    }
 }
 
 /* RFC 1808 step 5, and RFC 3986 where the reference's path is empty. */
@@ -78,13 +84,11 @@ void url_merge_init(UrlMerge *merge, const UrlBase *base, Span reference)
         merge->inherited = span_between(
             base->text.data, net_loc.length > 0 ? base->parts.net_loc.data : base->parts.path.data);
         /* RFC 1808 leaves the dot segments of an absolute path alone. */
-        if (!rfc1808 && path.length > 0) {
-            merge->head = span_between(reference.data, path.data + 1);
-            divide_path(merge, span_skip(path, 1), span_end(reference));
-        }
+        if (!rfc1808 && path.length > 0)
+            divide_path(merge, span_skip(path, 1));
     } else if (path.length > 0) {
         merge->in_directory = true;
-        divide_path(merge, path, span_end(reference));
+        divide_path(merge, path);
     } else {
         inherit_path(merge);
     }
@@ -101,6 +105,23 @@ static Span take_last_segment(Span *path)
     return span_between(span_end(*path), end);
 }
 
+/* Takes the last segment that survives off @segments. */
+static inline bool take_survivor(UrlSegments *segments, Span *piece)
+{
+    while (segments->text.length > 0) {
+        *piece = take_last_segment(&segments->text);
+
+        size_t dots = count_dots(piece->data, span_end(*piece));
+        if (dots == 2)
+            segments->climbs++;
+        else if (dots == 0 && segments->climbs == 0)
+            return true;
+        else if (dots == 0 && --segments->climbs == 0)
+            segments->ends_in_climb = false;
+    }
+    return false;
+}
+
 static bool take_whole(Span *from, Span *piece)
 {
     *piece = *from;
@@ -110,20 +131,8 @@ static bool take_whole(Span *from, Span *piece)
 
 bool url_merge_previous(UrlMerge *merge, Span *piece)
 {
-    if (take_whole(&merge->tail, piece))
-        return true;
-    while (merge->segments.length > 0) {
-        *piece = take_last_segment(&merge->segments);
-
-        size_t dots = count_dots(piece->data, span_end(*piece));
-        if (dots == 2)
-            merge->climbs++;
-        else if (dots == 0 && merge->climbs == 0)
-            return true;
-        else if (dots == 0 && --merge->climbs == 0)
-            merge->ends_in_climb = false;
-    }
-    return take_whole(&merge->head, piece);
+    return take_whole(&merge->tail, piece) || take_survivor(&merge->segments, piece) ||
+           take_whole(&merge->head, piece);
 }
 
 UrlPrefix url_merge_prefix(const UrlMerge *merge)
@@ -134,33 +143,25 @@ UrlPrefix url_merge_prefix(const UrlMerge *merge)
         return (UrlPrefix){merge->inherited, 0};
 
     Span removable = span_skip(base->directory, base->root_length);
-    size_t climbs = merge->climbs;
+    size_t climbs = merge->segments.climbs;
 
     for (; climbs > 0 && removable.length > 0; climbs--)
         take_last_segment(&removable);
 
     UrlPrefix prefix = {span_between(base->directory.data, span_end(removable)), 0};
     if (climbs > 0 && base->rules == URL_RFC1808)
-        prefix.climb_length = 3 * climbs - (merge->ends_in_climb ? 1 : 0);
+        prefix.climb_length = 3 * climbs - (merge->segments.ends_in_climb ? 1 : 0);
     return prefix;
 }
 
-/* Runs @merge to its end. Returns the length of the pieces. */
-static size_t measure_pieces(UrlMerge *merge)
+ALWAYS_INLINE size_t join(UrlMerge *merge, char *out, size_t capacity, UrlPrefix *prefix)
 {
-    size_t length = 0;
+    UrlSegments unread = merge->segments;
+    size_t length = merge->head.length + merge->tail.length;
 
-    for (Span piece; url_merge_previous(merge, &piece);)
+    for (Span piece; take_survivor(&merge->segments, &piece);)
         length += piece.length;
-    return length;
-}
-
-static size_t join(UrlMerge *merge, char *out, size_t capacity, UrlPrefix *prefix)
-{
-    UrlMerge trial = *merge;
-    size_t length = measure_pieces(&trial);
-
-    *prefix = url_merge_prefix(&trial);
+    *prefix = url_merge_prefix(merge);
     length += prefix->inherited.length + prefix->climb_length;
     if (length >= capacity)
         return length;
@@ -170,6 +171,7 @@ static size_t join(UrlMerge *merge, char *out, size_t capacity, UrlPrefix *prefi
         out[prefix->inherited.length + i] = url_climb_byte(i);
 
     char *at = out + length;
+    merge->segments = unread;
     for (Span piece; url_merge_previous(merge, &piece);) {
         at -= piece.length;
         memcpy(at, piece.data, piece.length);
@@ -177,7 +179,8 @@ static size_t join(UrlMerge *merge, char *out, size_t capacity, UrlPrefix *prefi
     return length;
 }
 
-size_t url_resolve(const UrlBase *base, Span reference, char *out, size_t capacity)
+__attribute__((flatten)) size_t url_resolve(const UrlBase *base, Span reference, char *out,
+                                            size_t capacity)
 {
     UrlMerge merge;
     UrlPrefix prefix;
@@ -214,10 +217,10 @@ void url_base_init(UrlBase *base, Span text, UrlRules rules, char *storage)
     if (path.length > 0 && !span_ends(path, SPAN("/")))
         take_last_segment(&path);
 
-    UrlMerge merge = {.base = base, .in_directory = true};
+    UrlMerge merge = {.base = base, .tail = path, .in_directory = true};
     UrlPrefix prefix;
 
-    divide_path(&merge, path, span_end(path));
+    divide_path(&merge, path);
     base->directory.length = join(&merge, storage, SIZE_MAX, &prefix);
     base->root_length += prefix.climb_length;
 }

@@ -32,14 +32,18 @@ static inline char url_climb_byte(size_t index)
 }
 
 typedef struct {
+    Span text;     /* the reference's path, up to its last dot segment */
+    size_t climbs; /* ".." segments that have removed nothing yet */
+    bool ends_in_climb;
+} UrlSegments;
+
+typedef struct {
     const UrlBase *base;
     Span inherited;
-    Span head;     /* the reference's own net_loc and leading slash */
-    Span segments; /* its path, up to the last dot segment */
-    Span tail;     /* all that follows */
-    size_t climbs; /* ".." segments that have removed nothing yet */
+    Span head; /* before the segments: the reference's own net_loc and leading slash */
+    UrlSegments segments;
+    Span tail; /* all that follows */
     bool in_directory;
-    bool ends_in_climb;
 } UrlMerge;
 
 void url_merge_init(UrlMerge *merge, const UrlBase *base, Span reference);
