@@ -1,0 +1,7 @@
+#include "support/promises.h"
+#include "target.h"
+
+void fuzz(Span input)
+{
+    promises_check_part("text/css", input);
+}

@@ -1,0 +1,19 @@
+targets = ['walker', 'html', 'css', 'text', 'header', 'resolver', 'encodings', 'mbox', 'rewrite']
+
+foreach target : targets
+  program = executable(
+    'fuzz-' + target,
+    target + '.c',
+    get_option('fuzz') ? 'engine.c' : 'replay.c',
+    link_args: get_option('fuzz') ? '-fsanitize=fuzzer' : [],
+    dependencies: [support_dep, archive_dep],
+  )
+  if not get_option('fuzz')
+    test(
+      'replay-' + target,
+      program,
+      args: [samples_folder / 'messages', meson.current_source_dir() / 'regressions'],
+      suite: 'unit',
+    )
+  endif
+endforeach

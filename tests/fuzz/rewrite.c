@@ -1,0 +1,14 @@
+#include "support/promises.h"
+#include "target.h"
+
+void fuzz(Span input)
+{
+    g_autoptr(BasemailOptions) options = basemail_options_new();
+
+    if (input.length % 2 == 0)
+        basemail_options_set_base(options, "https://example.org/news/index.html", NULL);
+    if (input.length % 5 == 0)
+        basemail_options_add_base_header(options, "Archived-At", NULL);
+    basemail_options_set_attachments(options, input.length % 3 == 0);
+    promises_check(options, input);
+}
