@@ -32,6 +32,10 @@ add_project_link_arguments(
   language: 'c',
 )
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 glib = dependency('gobject-2.0', version: '>= 2.68', include_type: 'system')
 gmime = dependency('gmime-3.0', version: '>= 3.2', include_type: 'system')
 
@@ -48,4 +52,13 @@ if get_option('command')
     dependencies: archive_dep,
     install: true,
   )
+endif
+
+cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+if cmocka.found() and get_option('command')
+  subdir('tests')
+endif
+
+if get_option('bench')
+  subdir('bench')
 endif
