@@ -1,13 +1,22 @@
-samples_folder = meson.project_source_root() / 'samples'
+sample_messages = meson.project_source_root() / 'samples/messages'
 
 support_dep = declare_dependency(
   link_with: static_library(
     'support',
-    files('support/files.c', 'support/model.c', 'support/promises.c'),
-    dependencies: core_dep,
+    files(
+      'support/cases.c',
+      'support/files.c',
+      'support/model.c',
+      'support/promises.c',
+      'support/unit.c',
+    ),
+    dependencies: [core_dep, cmocka],
   ),
   include_directories: '.',
   dependencies: core_dep,
 )
 
 subdir('fuzz')
+if not get_option('fuzz')
+  subdir('unit')
+endif

@@ -31,6 +31,16 @@ void edits_commit(Edits *edits, Span old)
     list[index] = edit;
 }
 
+void edits_add_splice(Edits *edits, const Splice *splice)
+{
+    for (size_t i = splice->first; i < splice->last; i++) {
+        const Edit *edit = edits_get(splice->edits, i);
+
+        buffer_append(&edits->text, edits_text(splice->edits, edit));
+        edits_commit(edits, edit->old);
+    }
+}
+
 void edits_take(Edits *edits, Edits *source)
 {
     if (edits_count(edits) == 0) {
@@ -39,12 +49,7 @@ void edits_take(Edits *edits, Edits *source)
         *edits = *source;
         *source = empty;
     }
-    for (size_t i = 0; i < edits_count(source); i++) {
-        const Edit *edit = edits_get(source, i);
-
-        buffer_append(&edits->text, edits_text(source, edit));
-        edits_commit(edits, edit->old);
-    }
+    edits_add_splice(edits, &(Splice){.edits = source, .last = edits_count(source)});
     edits_clear(source);
 }
 

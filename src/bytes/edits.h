@@ -69,9 +69,18 @@ Span splice_piece(const Splice *splice, size_t index);
 size_t splice_length(const Splice *splice);
 void splice_append(const Splice *splice, Buffer *out);
 
+/* Adds the edits of @splice to @edits. */
+void edits_add_splice(Edits *edits, const Splice *splice);
+
 /*
  * Steps through the lines of @text that edits touch; an edit that removes a line end joins two.
  * Start with a splice of no source and no edits at the start of @text. Each source includes its
  * line end.
  */
 bool splice_next_line(Splice *line, Span text);
+
+/* The length of such a @line once it is edited, without its line end. */
+static inline size_t splice_line_length(const Splice *line)
+{
+    return splice_length(line) - (line->source.length - span_chomp(line->source).length);
+}

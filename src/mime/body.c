@@ -31,7 +31,7 @@ static bool grows_too_long(const Splice *line)
 {
     Span old = span_chomp(line->source);
 
-    return splice_length(line) - (line->source.length - old.length) > MAX_LINE_LENGTH &&
+    return splice_line_length(line) > MAX_LINE_LENGTH &&
            (old.length <= MAX_LINE_LENGTH || span_has(old, '\n'));
 }
 

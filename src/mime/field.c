@@ -7,6 +7,10 @@ Span field_name(Span text)
     const char *end = span_end(text);
     const char *at = search_unprintable_or(text.data, end, ": ");
 
+    /* RFC 5322 would allow the name "<URL", but that is the start of a body. */
+    if (span_starts(text, SPAN("<")))
+        return span_head(text, 0);
+
     /* RFC 5322 section 4.5 allows blanks before the colon. */
     const char *colon = skip_blanks(at, end);
     return span_between(text.data, colon < end && *colon == ':' ? at : text.data);
@@ -115,18 +119,18 @@ static void append_folded(Buffer *out, Span line, Span line_end)
     buffer_append(out, line);
 }
 
-void field_apply_edits(Span field, Span line_end, Edits *edits, Edits *out)
+void field_apply_edits(Span field, Span line_end, const Edits *edits, Edits *out)
 {
     g_auto(Buffer) edited = buffer_new(out->text.exhausted);
 
     for (Splice line = {span_head(field, 0), edits, 0, 0}; splice_next_line(&line, field);) {
+        if (splice_line_length(&line) <= MAX_LINE_LENGTH) {
+            edits_add_splice(out, &line);
+            continue;
+        }
         edited.length = 0;
         splice_append(&line, &edited);
-        if (span_chomp(buffer_span(&edited)).length > MAX_LINE_LENGTH)
-            append_folded(&out->text, buffer_span(&edited), line_end);
-        else
-            buffer_append(&out->text, buffer_span(&edited));
+        append_folded(&out->text, buffer_span(&edited), line_end);
         edits_commit(out, line.source);
     }
-    edits_clear(edits);
 }

@@ -66,5 +66,5 @@ Span field_take_token(Span *rest);
 /* Takes @delimiter off @rest if it is next, after any whitespace and comments. */
 bool field_take_delimiter(Span *rest, char delimiter);
 
-/* Moves @edits of @field to @out, folding any line that they push past MAX_LINE_LENGTH. */
-void field_apply_edits(Span field, Span line_end, Edits *edits, Edits *out);
+/* Adds @edits of @field to @out, folding any line that they push past MAX_LINE_LENGTH. */
+void field_apply_edits(Span field, Span line_end, const Edits *edits, Edits *out);

@@ -37,8 +37,7 @@ static Escape read_escape(const char *at, const char *end, char *out)
 
 const EscapeSyntax quoted_printable_syntax = {search_equals, read_escape};
 
-/* Encodes @text, which holds no line end. */
-static void append_encoded(Buffer *out, Span text)
+static void append_escaped(Buffer *out, Span text)
 {
     const char *end = span_end(text);
     const char *plain = text.data;
@@ -51,6 +50,18 @@ static void append_encoded(Buffer *out, Span text)
         }
     }
     buffer_append(out, span_between(plain, end));
+}
+
+/* The line ends in @text stay line ends. */
+static void append_encoded(Buffer *out, Span text)
+{
+    while (text.length > 0) {
+        Span line = span_take_line(&text);
+        Span content = span_chomp(line);
+
+        append_escaped(out, content);
+        buffer_append(out, span_skip(line, content.length));
+    }
 }
 
 /* An mbox reader takes a quote off ">From ", so a new line must not start with that either. */
@@ -87,7 +98,7 @@ static void append_broken(Buffer *out, Span text, Span line_end)
 }
 
 /* Appends one encoded @line, which may end in a soft or hard break, in lines that fit. */
-static void append_wrapped(Buffer *out, const Entity *entity, Span line)
+static void append_wrapped_line(Buffer *out, const Entity *entity, Span line)
 {
     Span text = span_chomp(line);
     Span own_end = span_skip(line, text.length);
@@ -115,6 +126,12 @@ static void append_wrapped(Buffer *out, const Entity *entity, Span line)
     }
     buffer_append(out, text);
     buffer_append(out, own_end);
+}
+
+static void append_wrapped(Buffer *out, const Entity *entity, Span text)
+{
+    while (text.length > 0)
+        append_wrapped_line(out, entity, span_take_line(&text));
 }
 
 /* The same edits, on the encoded bytes and with their text encoded. */
@@ -154,13 +171,6 @@ void quoted_printable_encode(const Entity *entity, Span text, Buffer *out)
 {
     g_auto(Buffer) encoded = buffer_new(out->exhausted);
 
-    while (text.length > 0) {
-        Span line = span_take_line(&text);
-        Span content = span_chomp(line);
-
-        encoded.length = 0;
-        append_encoded(&encoded, content);
-        buffer_append(&encoded, span_skip(line, content.length));
-        append_wrapped(out, entity, buffer_span(&encoded));
-    }
+    append_encoded(&encoded, text);
+    append_wrapped(out, entity, buffer_span(&encoded));
 }

@@ -62,7 +62,9 @@ static Charset unmasked_charset(const View *view)
 
 bool view_is_plain(const View *view, Span part)
 {
-    return !charset_differs_from_utf8(unmasked_charset(view), unmask(view, part));
+    /* Masking can hide bytes that would pass for ASCII on their own. */
+    return !charset_differs_from_utf8(unmasked_charset(view), unmask(view, part)) &&
+           (view->masked.data == NULL || span_is_ascii(part));
 }
 
 void view_append_utf8(const View *view, Span part, Buffer *out)

@@ -5,21 +5,27 @@
 
 static void commit(Job *job, Edits *edits, Span old)
 {
-    size_t inserted = edits->text.length - edits->committed;
-
-    if (inserted > 0 || old.length > 0) {
-        edits_commit(edits, old);
-        job_grow(job, old.length, inserted);
-    }
+    job_grow(job, old.length, edits->text.length - edits->committed);
+    edits_commit(edits, old);
 }
 
-/* Replaces the bytes of the URL from @start to @end with the pending text. */
-static void commit_range(Job *job, Edits *edits, const char *start, const char *end)
+/* The raw bytes behind those of the URL from @start to @end. */
+static Span locate(Job *job, const char *start, const char *end)
 {
     Reading *reading = &job->reading;
 
-    commit(job, edits,
-           reading_locate(reading, (size_t)(start - reading->url.data), (size_t)(end - start)));
+    return reading_locate(reading, (size_t)(start - reading->url.data), (size_t)(end - start));
+}
+
+/* The same, for an edit that could run into an escape before it. */
+static Span begin_edit(Job *job, Edits *edits, const char *start, const char *end)
+{
+    const char *at = locate(job, start, start).data;
+    size_t count = edits_count(edits);
+
+    if (count == 0 || span_end(edits_get(edits, count - 1)->old) != at)
+        reading_close_escapes(&job->reading, at, &edits->text);
+    return span_between(at, locate(job, end, end).data);
 }
 
 /* Only a browser would read the backslashes of @piece as slashes, so they are written as such. */
@@ -32,7 +38,7 @@ static void straighten(Job *job, Edits *edits, Span piece)
     for (const char *at = piece.data; at < span_end(piece); at++) {
         if (*at != reading->written.data[at - reading->url.data]) {
             buffer_append_byte(&edits->text, *at);
-            commit_range(job, edits, at, at + 1);
+            commit(job, edits, locate(job, at, at + 1));
         }
     }
 }
@@ -40,30 +46,33 @@ static void straighten(Job *job, Edits *edits, Span piece)
 void edit_resolve(Job *job, const Reference *reference, const Base *base, Edits *edits)
 {
     Span url = job->reading.url;
+    Span end = {span_end(url), 0};
     Buffer *pieces = &job->scratch;
     UrlMerge merge;
 
     pieces->length = 0;
+    BUFFER_PUSH(pieces, end);
     url_merge_init(&merge, &base->url, url);
     for (Span piece; url_merge_previous(&merge, &piece);)
         BUFFER_PUSH(pieces, piece);
+    if (job->exhausted)
+        return;
 
+    /* The pieces run backwards. The prefix replaces what precedes the first; other gaps go. */
+    const Span *last = BUFFER_ITEMS(pieces, Span);
+    const Span *piece = last + BUFFER_COUNT(pieces, Span) - 1;
     UrlPrefix prefix = url_merge_prefix(&merge);
-    place_append(&edits->text, reference->place, prefix.inherited, pieces->length == 0);
+    Span old = begin_edit(job, edits, url.data, piece->data);
+
+    place_append(&edits->text, reference->place, prefix.inherited, piece == last);
     for (size_t i = 0; i < prefix.climb_length; i++)
         buffer_append_byte(&edits->text, url_climb_byte(i));
-
-    /* The prefix replaces what precedes the first piece; later gaps are simply removed. */
-    const char *at = url.data;
-    for (size_t i = BUFFER_COUNT(pieces, Span); i > 0; i--) {
-        Span piece = BUFFER_ITEMS(pieces, Span)[i - 1];
-
-        commit_range(job, edits, at, piece.data);
-        straighten(job, edits, piece);
-        at = span_end(piece);
+    commit(job, edits, old);
+    for (; piece > last; piece--) {
+        straighten(job, edits, *piece);
+        if (span_end(*piece) < piece[-1].data)
+            commit(job, edits, begin_edit(job, edits, span_end(*piece), piece[-1].data));
     }
-    if (at < span_end(url) || pieces->length == 0)
-        commit_range(job, edits, at, span_end(url));
 }
 
 void edit_replace(Job *job, const Reference *reference, const char *url, Edits *edits)
@@ -74,6 +83,7 @@ void edit_replace(Job *job, const Reference *reference, const char *url, Edits *
     }
     job->scratch.length = 0;
     url_append_ascii(&job->scratch, span_of_string(url));
+    reading_close_escapes(&job->reading, reference->raw.data, &edits->text);
     place_append(&edits->text, reference->place, buffer_span(&job->scratch), true);
     commit(job, edits, reference->raw);
 }

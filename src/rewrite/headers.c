@@ -81,6 +81,16 @@ static HeaderKind classify(const Job *job, Span field)
                : kind;
 }
 
+/* A --base-header that gave no base must not be made into one, or a second run would obey it. */
+static bool would_become_base(const Job *job, const Scope *scope, Span field)
+{
+    const Base *outer = scope->location_base;
+
+    return scope->declared == NULL &&
+           (outer == NULL || outer->source == BASEMAIL_SOURCE_RETRIEVAL) &&
+           names_contain(job->options->base_headers, field_name(field));
+}
+
 void headers_rewrite(Job *job, const Entity *entity, const Scope *scope, Related *related,
                      Edits *out)
 {
@@ -105,6 +115,8 @@ void headers_rewrite(Job *job, const Entity *entity, const Scope *scope, Related
         if (kind == HEADER_LOCATION) {
             site.base = scope->location_base;
             site.related = related;
+        } else if (would_become_base(job, scope, field)) {
+            site.base = NULL;
         }
         rewrite_field(site, entity, field, kind, out);
     }

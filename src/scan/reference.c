@@ -117,3 +117,18 @@ Span reading_locate(Reading *reading, size_t offset, size_t length)
         part = unescaped_locate_span(&reading->layers[layer - 1], part);
     return part;
 }
+
+/* An edit follows a delimiter, so a letter or digit before it can only be the end of an escape. */
+void reading_close_escapes(const Reading *reading, const char *at, Buffer *out)
+{
+    const Unescaped *css = &reading->layers[LAYER_CSS];
+    bool in_attribute = reading->layers[LAYER_ENTITIES].syntax != NULL;
+    const char *word = at;
+
+    while (in_attribute && g_ascii_isalnum(word[-1]))
+        word--;
+    if (word < at && byte_is_one_of(word[-1], "&#"))
+        buffer_append_byte(out, ';');
+    if (css->source_cursor > css->source.data && g_ascii_isxdigit(css->source_cursor[-1]))
+        buffer_append(out, in_attribute ? SPAN("&#32;") : SPAN(" "));
+}

@@ -89,6 +89,12 @@ void reading_straighten_slashes(Reading *reading);
 Span reading_locate(Reading *reading, size_t offset, size_t length);
 
 /*
+ * An escape may end with no terminator, as "&#x2f" and "\2f" do. If one ends at @at, the raw
+ * position last located, appends what keeps the text that is put there out of it.
+ */
+void reading_close_escapes(const Reading *reading, const char *at, Buffer *out);
+
+/*
  * Appends @url, which has been through url_append_ascii(), so that it stays text at @place.
  * @whole says that no more of the URL follows.
  */

@@ -5,25 +5,33 @@
 static void make_edits(Span content, Edits *edits)
 {
     for (size_t i = 0; i < content.length; i++) {
-        /* As in real use, what is inserted starts with a letter, and only whole text is removed. */
-        if (content.data[i] == '<' || content.data[i] == '/') {
+        /* As in real use, what is inserted starts with a letter and follows none. */
+        if (byte_is_one_of(content.data[i], "</") &&
+            (i == 0 || !g_ascii_isalnum(content.data[i - 1]))) {
             buffer_append(&edits->text, SPAN("feed://example.org/a=b/From-here-to-a-full-line/"));
             edits_commit(edits, (Span){content.data + i, content.data[i] == '/' ? 1 : 0});
         }
     }
 }
 
+static Entity entity_of(Span text, Encoding encoding)
+{
+    Entity entity = entity_new_bare(text, SPAN("text/plain"));
+
+    entity.encoding = encoding;
+    return entity;
+}
+
 static void check_encoding(Span text, Encoding encoding)
 {
     bool exhausted = false;
-    Entity entity = entity_new_bare(text, SPAN("text/plain"));
+    Entity entity = entity_of(text, encoding);
     g_auto(Edits) edits = edits_new(&exhausted);
     g_auto(Edits) encoded_edits = edits_new(&exhausted);
     g_auto(Buffer) expected = buffer_new(&exhausted);
     g_auto(Buffer) encoded = buffer_new(&exhausted);
     Body body;
 
-    entity.encoding = encoding;
     body_decode(&body, &entity, &exhausted);
     make_edits(body.content, &edits);
 
@@ -34,7 +42,7 @@ static void check_encoding(Span text, Encoding encoding)
 
         splice_append(&source, &encoded);
         body_clear(&body);
-        entity.body = buffer_span(&encoded);
+        entity = entity_of(buffer_span(&encoded), encoding);
         body_decode(&body, &entity, &exhausted);
         g_assert_true(span_equal(body.content, buffer_span(&expected)));
     }

@@ -12,8 +12,7 @@ foreach target : targets
     test(
       'replay-' + target,
       program,
-      args: [samples_folder / 'messages', meson.current_source_dir() / 'regressions'],
-      suite: 'unit',
+      args: [sample_messages, meson.current_source_dir() / 'regressions'],
     )
   endif
 endforeach

@@ -1,0 +1,70 @@
+/* Where one message of an mbox ends and the next starts. */
+#include "archive/mbox.h"
+#include "support/unit.h"
+
+#define FROM "From me Fri Jan  1 00:00:00 2027\n"
+
+TEST(separators_of_real_programs)
+{
+    static const char *const texts[] = {
+        FROM "A: b",
+        "From - Fri Jan 01 00:00:00 2027\r\nA: b",
+        "From - \nA: b",
+        "From 1750000000000000000@xxx Fri Jan 01 00:00:00 +0000 2027\nA: b",
+        "From me at example.org  Fri Jan  1 00:00 CET 2027\nA: b",
+        "From \"my name\"@example.org Fri, 1 Jan 2027 00:00:00 -0500\nA: b",
+        "From uucp Fri Jan  1 00:00:00 2027 remote from host\nA: b",
+        "From me@example.org\nA: b",
+        FROM ">" FROM "A: b",
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        assert_true(separator_opens(span_of_string(texts[i])));
+}
+
+TEST(lines_of_text)
+{
+    static const char *const texts[] = {
+        "From now on\nNote: we meet",
+        "From Fri Jan 1 10:00 onwards\nNote: closed",
+        "From me@example.org:\nNote: quoted",
+        "From: me\nA: b",
+        "From 1 2 3 4 5 6 7 8 9 1 2 3 4 5 6 7 8 9 1 2 3 4 5 6 7\nA: b",
+        FROM "and no header",
+        FROM,
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        assert_false(separator_opens(span_of_string(texts[i])));
+}
+
+TEST(a_content_length_is_believed_only_if_it_lands_on_a_separator)
+{
+    static const char *const rows[][2] = {
+        {"\357\273\277\n" FROM "A: b\n\nFrom now on\n\n", FROM "A: b\n"},
+        {FROM "Content-Length: 38\n\n" FROM "A: b\n\n", FROM "A: b\n"},
+        {FROM "content-length: 38\r\n\r\n" FROM "A: b\n", ""},
+        {FROM "Content-Length: 36\n\n", FROM "A: b\n"},
+        {FROM "Content-Length: 99999\n\n", FROM "A: b\n"},
+        {FROM "A: b\r\n\r\nContent-Length: 57\n", FROM "A: b\n"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        g_autofree char *text = g_strconcat(rows[i][0], rows[i][1], NULL);
+
+        assert_true(mbox_opens(span_of_string(text)));
+        assert_int_equal(mbox_find_end(span_of_string(text), true, &(MboxSearch){0}),
+                         strlen(rows[i][0]));
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(separators_of_real_programs),
+        cmocka_unit_test(lines_of_text),
+        cmocka_unit_test(a_content_length_is_believed_only_if_it_lands_on_a_separator),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

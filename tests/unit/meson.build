@@ -1,0 +1,35 @@
+units = [
+  'api',
+  'bases',
+  'charsets',
+  'css',
+  'encodings',
+  'gmime',
+  'html',
+  'limits',
+  'mbox',
+  'memory',
+  'related',
+  'resolve',
+  'search',
+  'structure',
+  'text',
+  'trees',
+]
+
+flags = [
+  # The rows of a table leave out the fields that they do not use.
+  '-Wno-missing-field-initializers',
+  # Sanitizers make stack frames several times as large.
+  '-DSTACK_FACTOR=@0@'.format(get_option('b_sanitize') == 'none' ? 1 : 16),
+]
+
+foreach unit : units
+  test(
+    unit,
+    executable(unit, unit + '.c', c_args: flags, dependencies: [support_dep, archive_dep, cmocka]),
+    args: sample_messages,
+    env: {'G_SLICE': 'always-malloc'},
+    timeout: 120,
+  )
+endforeach

@@ -1,0 +1,62 @@
+/* Plain text, text/uri-list and headers. */
+#include "support/cases.h"
+
+#define G "[[http://a/b/]]g"
+
+static const Case plain[] = {
+    {"only wrappers", "g /g <g> <URL:" G "> <url: " G " > <URL:http://z/>"},
+    {"across lines", "<URL:[[..\n  /|http://a/]]g/\n  h>"},
+    {"left open", "<URL:g\n\n> quote <URL:g <URL:" G "> <URL:g"},
+    {"nothing in it", "<URL:>", .kept = "empty"},
+    {"a host", "<URL:www.example.org>", .kept = "host"},
+    {"uri-list", "# g\r\n" G "\r\n\r\nhttp://z/\r\n " G, "type=text/uri-list base=http://a/b/"},
+};
+
+static const Case headers[] = {
+    {"lists", "List-Help: <" G "> (<g>), <mailto:x>,\n <" G ">\nlist-archive: <" G ">\n"},
+    {"list addresses", "List-Post: <me@host?subject=x>\nList-Owner: NO\n", .kept = "address"},
+    {"Link", "Link: <" G ">; title=\"<g>\", <" G ">\nArchived-At: <" G ">\n"},
+    {"X-URL", "X-URL: " G " (comment)\nX-Url: <URL:" G ">\n"},
+    {"wrappers", "Subject: <g> <URL:" G ">\nComments: <URL:" G ">\n"},
+    {"encoded-words", "Subject: =?utf-8?q?<URL:g>?= <URL:" G ">\n"},
+    {"never", "From: <URL:g>\nReferences: <URL:g>\nReceived: <URL:g>\nARC-Seal: <URL:g>\n"},
+    {"by choice", "X-Feed: " G "\nX-Other: g\n", "base=http://a/b/ header=x-feed"},
+    {"no encoded-word is made", "X-URL: [[http://a/=%3Fx?]]#g\n", "base=http://a/=?x?"},
+    {"a location keeps its spaces",
+     "Content-Location: " G " h.htm\n\n<URL:[[http://a/b/g%20h.htm]]?q>"},
+    {"an encoded location", "Content-Location: [[=?utf-8?q?g?=|http://a/b/g]]\n"},
+    {"an encoded location that is not ASCII",
+     "Content-Location: [[=?iso-8859-1?q?=E9=E9=E9=E9=E9?=|"
+     "=?utf-8?q?http://a/b/=C3=A9=C3=A9=C3=A9=C3=A9?=\n =?utf-8?q?=C3=A9?=]]\n"},
+    {"a location in an unknown charset", "Content-Location: =?nosuch?q?g?=\n", .kept = "charset"},
+};
+
+static void check_folding(const char *format, size_t base_length, const char *expected)
+{
+    g_autofree char *path = unit_repeat("p", base_length);
+    g_autofree char *words = g_strdup_printf("base=http://a/%s/", path);
+    g_autoptr(BasemailOptions) options = unit_options(words);
+    g_autofree char *output = unit_rewrite_string(options, format);
+    g_auto(GStrv) lines = g_strsplit(output, "\r\n", -1);
+    g_autoptr(GString) unfolded = g_string_new(output);
+
+    for (char **line = lines; *line != NULL; line++)
+        assert_in_range(strlen(*line), 0, 998);
+    g_string_replace(unfolded, "\r\n ", "", 0);
+    g_string_replace(unfolded, path, "p", 0);
+    assert_string_equal(unfolded->str, expected);
+}
+
+TEST(a_long_header_is_folded)
+{
+    check_folding("Link: <g>, <h>\r\n", 600, "Link: <http://a/p/g>,<http://a/p/h>\r\n");
+    check_folding("X-URL: g\r\n", 2500, "X-URL:http://a/p/g\r\n");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_long_header_is_folded)};
+
+    return CASES_RUN(plain, "type=text/plain base=http://a/b/c") +
+           CASES_RUN(headers, "base=http://a/b/c") + cmocka_run_group_tests(tests, NULL, NULL);
+}
