@@ -52,7 +52,12 @@ if get_option('command')
     dependencies: archive_dep,
     install: true,
   )
+  install_man('docs/man/basemail.1')
 endif
+
+install_headers(public_header)
+install_man('docs/man/libbasemail.3')
+subdir('data')
 
 cmocka = dependency('cmocka', required: get_option('tests').disable_auto_if(meson.is_subproject()))
 if cmocka.found() and get_option('command')

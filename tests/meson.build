@@ -19,4 +19,5 @@ support_dep = declare_dependency(
 subdir('fuzz')
 if not get_option('fuzz')
   subdir('unit')
+  subdir('faults')
 endif

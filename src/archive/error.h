@@ -14,6 +14,7 @@ typedef enum {
     ARCHIVE_ERROR_WRITE,
     ARCHIVE_ERROR_BUSY,
     ARCHIVE_ERROR_MEMORY,
+    ARCHIVE_ERROR_INTERRUPTED,
     ARCHIVE_ERROR_VANISHED, /* renamed or removed while it was being worked on */
 } ArchiveError;
 

@@ -99,7 +99,8 @@ static void work_on_batch(void *batch_data, void *data)
 
 bool files_error_is_fatal(const Folder *folder, const GError *error)
 {
-    return folder->mode != MODE_IN_PLACE && error->code == ARCHIVE_ERROR_WRITE;
+    return error->code == ARCHIVE_ERROR_INTERRUPTED ||
+           (folder->mode != MODE_IN_PLACE && error->code == ARCHIVE_ERROR_WRITE);
 }
 
 /* Lock files and deliveries in tmp come and go; one that is gone for good is no failure. */

@@ -136,12 +136,15 @@ static bool replace_mbox(MailFile *file, Replacement *replacement, GError **erro
 
     file->stream.on_batch = NULL;
     file->stream.data = NULL;
+    file->stream.must_finish = true;
     lock_release(&lock);
     return replaced && rescue_late_mail(file, converted, error);
 }
 
 bool in_place_convert(MailFile *file, Replacement *replacement, GError **error)
 {
+    if (file->stream.is_mbox)
+        lock_remove_if_stale(file->path);
     /* The first pass writes and locks nothing, so a file that does not change is not touched. */
     file->stream.stop_at_change = true;
     if (!stream_run(&file->stream, error))

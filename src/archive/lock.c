@@ -41,10 +41,24 @@ static bool fail_busy(GError **error, const char *path)
     return fail(error, ARCHIVE_ERROR_BUSY, path, "locked by another program");
 }
 
+static char *dot_path_of(const char *path)
+{
+    return g_strconcat(path, ".lock", NULL);
+}
+
+void lock_remove_if_stale(const char *path)
+{
+    g_autofree char *dot_path = dot_path_of(path);
+
+    if (g_file_test(dot_path, G_FILE_TEST_EXISTS) &&
+        lockfile_create(dot_path, 0, L_PID) == L_SUCCESS)
+        lockfile_remove(dot_path);
+}
+
 bool lock_take(Lock *lock, int fd, const char *path, GError **error)
 {
     gint64 deadline = g_get_monotonic_time() + PATIENCE;
-    g_autofree char *dot_path = g_strconcat(path, ".lock", NULL);
+    g_autofree char *dot_path = dot_path_of(path);
 
     do {
         /* With our process id in it, a lock left by a killed run is seen to be stale. */

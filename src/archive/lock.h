@@ -14,6 +14,9 @@ typedef struct {
 /* Takes the dot-lock of @path, and the kernel's locks on @fd. Waits a few seconds for others. */
 bool lock_take(Lock *lock, int fd, const char *path, GError **error);
 
+/* Removes the dot-lock of @path if its holder is gone. procmail would wait 17 minutes for it. */
+void lock_remove_if_stale(const char *path);
+
 /* Only the kernel's locks, which keep deliveries out of a file that is just being read. */
 bool lock_take_shared(Lock *lock, int fd, const char *path, GError **error);
 

@@ -76,9 +76,13 @@ static bool classify_found(MailFile *file, GError **error)
     if (file->is_mail)
         return true;
 
-    /* Damaged gzip is some other file, to be copied; a file that cannot be read fails there. */
-    if (look_inside(file, NULL))
-        file->is_mail = file->stream.is_mbox || (is_number(file->name) && !file->is_compressed);
+    /* Damaged gzip is some other file, to be copied. */
+    g_autoptr(GError) failure = NULL;
+    if (!look_inside(file, &failure) && failure->code != ARCHIVE_ERROR_DATA) {
+        g_propagate_error(error, g_steal_pointer(&failure));
+        return false;
+    }
+    file->is_mail = file->stream.is_mbox || (is_number(file->name) && !file->is_compressed);
     if (file->is_mail)
         return true;
 

@@ -6,6 +6,7 @@
 
 #include <basemail.h>
 #include <pthread.h>
+#include <stdatomic.h>
 
 #define REASON_SLOTS (BASEMAIL_REASON_CHARSET + 1)
 
@@ -50,6 +51,8 @@ struct Run {
     void (*notice)(const Run *run, const char *text);
     void (*progress)(const Run *run);
     void *data;
+    /* Once this is set, work stops as it would after an error, and leaves nothing behind. */
+    atomic_int interrupted;
 
     pthread_mutex_t mutex; /* for what follows */
     Totals totals;

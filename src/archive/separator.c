@@ -83,7 +83,7 @@ bool separator_opens(Span text)
     Span words = span_trim(span_skip(span_take_line(&text), strlen("From ")));
 
     /* A message that was delivered twice has its first separator quoted. */
-    if (span_starts(text, SPAN(">From ")))
+    while (span_starts(text, SPAN(">From ")))
         span_take_line(&text);
     return field_name(text).length > 0 && (ends_in_date(words) || is_lone_sender(words));
 }

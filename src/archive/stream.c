@@ -208,6 +208,9 @@ static bool finish_batch(void *batch_data, void *data)
 
     if (batch->exhausted)
         return fail_memory(&flow->write_error, stream->source->path);
+    if (stream->run->interrupted && !stream->must_finish)
+        return fail(&flow->write_error, ARCHIVE_ERROR_INTERRUPTED, stream->source->path,
+                    "interrupted");
     report(stream, batch);
     if (stream->output == NULL)
         return !stream->stop_at_change || stream->totals.changed == 0;

@@ -13,6 +13,7 @@ typedef struct {
     unsigned jobs;
 
     bool stop_at_change; /* only find out whether anything changes */
+    bool must_finish;    /* even if the run is interrupted */
     guint64 told;        /* an earlier pass has reported on this many messages... */
     guint64 told_offset; /* ...and this much of the file */
     void (*on_batch)(void *data);

@@ -21,9 +21,30 @@ static const char *find_misuse(const Settings *settings, guint count)
     return NULL;
 }
 
+static Run *interruptible;
+
+static void interrupt(int number)
+{
+    interruptible->interrupted = number;
+}
+
+/* The first signal lets locks and temporary files be removed. A second one does not wait. */
+static void catch_interruptions(Run *run)
+{
+    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
+    struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
+    struct sigaction inherited;
+
+    interruptible = run;
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+            sigaction(numbers[i], &action, NULL);
+    }
+}
+
 static void convert_each(Settings *settings, char **paths)
 {
-    for (; *paths != NULL; paths++) {
+    for (; *paths != NULL && !settings->run.interrupted; paths++) {
         g_autoptr(GError) error = NULL;
 
         if (settings->dry_run ? !archive_read(&settings->run, io_path(*paths), NULL, &error)
@@ -69,12 +90,17 @@ static int run_convert(Settings *settings, char **operands)
     signal(SIGPIPE, SIG_IGN);
     if (shows_progress)
         progress_start(&progress, &settings->run, measure(operands, each ? count : 1));
+    /* A read from a pipe could keep it from ever noticing. */
+    if (!settings->dry_run && io_path(operands[0]) != NULL)
+        catch_interruptions(&settings->run);
     if (each)
         convert_each(settings, operands);
     else
         archive_copy(&settings->run, io_path(operands[0]), operands[1], &error);
     if (shows_progress)
         progress_erase();
+    if (settings->run.interrupted)
+        raise(settings->run.interrupted);
     if (error == NULL)
         summarise(settings, &error);
     return status_of_run(settings, error);

@@ -30,8 +30,9 @@ static const struct {
 
 Span header_skip_envelope(Span message)
 {
-    if ((span_starts(message, SPAN("From ")) || span_starts(message, SPAN(">From "))) &&
-        field_name(message).length == 0)
+    /* Each delivery may add one, and quote the one before. */
+    while ((span_starts(message, SPAN("From ")) || span_starts(message, SPAN(">From "))) &&
+           field_name(message).length == 0)
         span_take_line(&message);
     return message;
 }

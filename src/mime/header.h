@@ -7,7 +7,7 @@
 /* @message less what files put before its header: a BOM, blank lines, a "From " line. */
 Span header_skip_preamble(Span message);
 
-/* @message less an mbox "From " line, which attached messages often keep. */
+/* @message less any mbox "From " lines, which attached messages often keep. */
 Span header_skip_envelope(Span message);
 
 /* Whether @text opens with a field, or with the blank line that ends an empty header. */

@@ -104,8 +104,11 @@ static void append_wrapped_line(Buffer *out, const Entity *entity, Span line)
     Span own_end = span_skip(line, text.length);
     Span line_end = own_end.length > 0 ? own_end : entity_line_end(entity);
 
-    if (span_ends(span_trim_end(text), SPAN("=")))
-        text = span_trim_end(text);
+    /* The padding of a soft break must not be wrapped onto a line of its own. */
+    Span unpadded = span_trim_end(text);
+    if (span_ends(unpadded, SPAN("=")) &&
+        skip_blanks(span_end(unpadded), span_end(text)) == span_end(text))
+        text = unpadded;
     for (bool first = true;; first = false) {
         size_t room = COLUMNS;
 

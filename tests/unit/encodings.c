@@ -11,6 +11,7 @@
 static const Case quoted_printable[] = {
     {"other bytes stay", QP "\n=41=e9 = \n=3cURL:[[http://a/]]=67>=\n=ZZ \n"},
     {"across a soft break", QP "\n<UR=\nL:[[.=  \r\n./|http://a/../]]g>"},
+    {"a form feed pads no soft break", QP "\n<URL:[[http://a/]]g>=\f\nx"},
     {"the base is encoded", QP "\n<URL:[[http://a/b=3Dc/]]g>", "base=http://a/b=c/"},
     {"76 columns", QP "\n" X50 X10 "<URL:[[http://a/]]g>\n" X50 X10 "x<URL:[[http://a/=\n]]g>\n"},
     {"CRLF", QP "\r\n" X50 X10 "x<URL:[[http://a/=\r\n]]g>\r\n"},

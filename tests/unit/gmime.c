@@ -29,6 +29,9 @@ static void describe_ours(Span message, GString *text)
                                                 (int)at->subtype.length, at->subtype.data);
         bool container = at->kind == ENTITY_MESSAGE || span_is(at->type, SPAN("multipart"));
 
+        /* GMime drops the empty part between two boundary lines, which IMAP servers count. */
+        if (!at->is_message && span_end(at->body) == at->header.data)
+            continue;
         add_line(text, at->depth, type, container ? SPAN("") : at->body);
     }
 }

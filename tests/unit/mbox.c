@@ -15,7 +15,7 @@ TEST(separators_of_real_programs)
         "From \"my name\"@example.org Fri, 1 Jan 2027 00:00:00 -0500\nA: b",
         "From uucp Fri Jan  1 00:00:00 2027 remote from host\nA: b",
         "From me@example.org\nA: b",
-        FROM ">" FROM "A: b",
+        FROM ">" FROM ">" FROM "A: b",
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)

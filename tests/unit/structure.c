@@ -7,6 +7,7 @@
 
 static const Case openings[] = {
     {"From line", "From me Fri Jan  1 00:00:00 2027\n" BASE "\n<URL:[[http://a/]]g>"},
+    {"delivered again", "From a\n>From b\n>From c\n" BASE "\n<URL:[[http://a/]]g>"},
     {"BOM", "\357\273\277" BASE "\n<URL:[[http://a/]]g>"},
     {"blank lines", "\r\n \n" BASE "\n<URL:[[http://a/]]g>"},
     {"mixed line ends", "Base: <URL:http://a/>\r\nSubject: x\n\r\n<URL:[[http://a/]]g>\r\n"},

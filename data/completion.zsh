@@ -1,0 +1,24 @@
+#compdef basemail
+# Commands and options come from basemail's --help.
+
+local program=$words[1] command=rewrite line
+local -a commands options
+
+for line in ${(f)"$($program --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\)  */\1:/p')"}; do
+    commands+=($line)
+    if (( CURRENT > 2 )) && [[ $words[2] == ${line%%:*} ]]; then
+        command=$words[2]
+    fi
+done
+
+options=(${(f)"$($program $command --help | sed -n '
+    s/^  \(-., \)\{0,1\}\(--[a-z-]*=\)\([A-Z]*\)  *\(.*\)/*\2[\4]:\3:/p
+    s/^  \(-., \)\{0,1\}\(--[a-z-]*\)  *\(.*\)/\2[\3]/p')"})
+options=("${(@)options/%:RULES:/:rules:(auto rfc1808 rfc3986)}")
+options=("${(@)options/%:FORMAT:/:format:(auto message mbox html css text)}")
+options=("${(@)options/%:FILE:/:file:_files}")
+
+if (( CURRENT == 2 )) && [[ $PREFIX != -* ]]; then
+    _describe command commands
+fi
+_arguments $options '*:file:_files'

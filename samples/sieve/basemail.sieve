@@ -1,0 +1,4 @@
+# If basemail fails, the script goes on with the original.
+require "vnd.dovecot.filter";
+
+filter "basemail" ["--format", "message"];

@@ -1,0 +1,46 @@
+"""The recipes in samples/, in the real delivery agents."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from harness import BUILD, FROM, ORIGINAL, REWRITTEN, SAMPLES, execute, read_tree, write_maildir
+
+
+def procmail(path, data):
+    shutil.copy(SAMPLES / "procmail/procmailrc", "recipe")
+    os.chmod("recipe", 0o600)
+    execute("procmail", "-m", f"PATH={path}", "DEFAULT=./Maildir/", "./recipe", input=data)
+
+
+def maildrop(path, data):
+    shutil.copy(SAMPLES / "maildrop/mailfilter", "recipe")
+    Path("main").write_text(f'PATH="{path}"\nDEFAULT="./Maildir/"\ninclude "./recipe"\n')
+    for name in ("main", "recipe"):
+        os.chmod(name, 0o600)
+    execute("maildrop", "./main", input=data)
+
+
+def delivered(agent, path, data):
+    write_maildir("Maildir", 0)
+    agent(path, data)
+    (only,) = read_tree("Maildir").values()
+    return only.removeprefix(FROM).rstrip(b"\n") + b"\n"
+
+
+@pytest.mark.parametrize("agent", [procmail, maildrop])
+def test_the_rewritten_message_arrives(agent):
+    # To the agents, this is more of the body and not a second message.
+    quoted = b"\n" + FROM + b"Subject: quoted\n\n<img src=%slogo.png>\n"
+    expected = REWRITTEN + quoted % b"https://example.org/news/2027/"
+    assert delivered(agent, BUILD, FROM + ORIGINAL + quoted % b"") == expected
+
+
+@pytest.mark.parametrize("agent", [procmail, maildrop])
+@pytest.mark.parametrize("failure", ["echo Subject: half; exit 75", "kill -KILL $$", None])
+def test_the_original_arrives_if_the_filter_fails(agent, failure, scratch):
+    if failure is not None:
+        Path("basemail").write_text(f"#!/bin/sh\n/bin/cat >/dev/null\n{failure}\n")
+        os.chmod("basemail", 0o755)
+    assert delivered(agent, scratch, FROM + ORIGINAL) == ORIGINAL
