@@ -159,6 +159,6 @@ bool mail_file_write(MailFile *file, int fd, Output *output, GError **error)
 char *mail_file_new_name(const MailFile *file, const Output *output)
 {
     if (is_in_maildir(file) && file->stream.totals.changed > 0)
-        return maildir_resized_name(file->name, output);
+        return maildir_resized_name(file->folder->parent->fd, file->name, output);
     return g_strdup(file->name);
 }

@@ -3,6 +3,8 @@
 #include "archive/listing.h"
 #include "bytes/search.h"
 
+#include <unistd.h>
+
 /* Copies made by git or zip lose their empty folders. */
 bool maildir_is_at(int directory)
 {
@@ -41,10 +43,15 @@ static void set_size(GString *name, const char *key, guint64 size)
     g_string_insert(name, position, number);
 }
 
-char *maildir_resized_name(const char *name, const Output *output)
+char *maildir_resized_name(int maildir, const char *name, const Output *output)
 {
     GString *resized = g_string_new(name);
+    Span unique = unique_part(name);
 
+    /* Dovecot caches sizes by name, and fails to read a message that changed under its name. */
+    if (!span_has_text(unique, SPAN(",S=")) &&
+        faccessat(maildir, "dovecot.index.log", F_OK, 0) == 0)
+        g_string_insert(resized, (gssize)unique.length, ",S=");
     set_size(resized, ",S=", output->size);
     set_size(resized, ",W=", output->size + output->bare_line_feeds);
     return g_string_free(resized, FALSE);

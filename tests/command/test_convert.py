@@ -112,6 +112,12 @@ def test_a_path_inside_a_maildir_leaves_no_backup_among_the_messages(path):
     assert read_tree("Maildir.orig") == {"cur/1.host,S=67,W=72:2,RS": message(1)}
 
 
+def test_a_message_that_dovecot_has_indexed_gets_a_new_name():
+    write_tree("Maildir", {"cur/1:2,S": message(1), "cur/2": converted(2), "dovecot.index.log": b""})
+    convert("--in-place", "Maildir")
+    assert read_tree("Maildir/cur") == {"1,S=79:2,S": converted(1), "2": converted(2)}
+
+
 def test_gzip():
     members = gzip.compress(mbox([message(1, filler=9000)])) + gzip.compress(mbox([message(2)]))
     write_tree("mail", {"box.gz": members})

@@ -11,6 +11,7 @@ typedef struct {
     GString *shape; /* a line for each entity */
     GString *urls;  /* a line for each reference */
     bool has_base;
+    bool garbled; /* a reference is not valid in its charset, so its URL is a guess */
 } Survey;
 
 static void survey_clear(Survey *survey)
@@ -37,6 +38,8 @@ static void note_reference(const BasemailReference *reference, void *data)
     g_assert_true(reference->url == NULL || g_utf8_validate(reference->url, -1, NULL));
     g_assert_true((reference->action == BASEMAIL_ACTION_KEPT) ==
                   (reference->reason != BASEMAIL_REASON_NONE));
+    survey->garbled |= strstr(reference->raw, "\357\277\275") != NULL ||
+                       strpbrk(reference->raw, "\033\016") != NULL;
     /* Once it is absolute, a base element is no longer listed. */
     if (reference->url != NULL && strcmp(reference->where, "base@href") != 0)
         g_string_append_printf(survey->urls, "%s %s\n", reference->part, reference->url);
@@ -48,7 +51,7 @@ static bool survey_init(Survey *survey, const BasemailOptions *options, GBytes *
     static const char *const spellings[][2] = {
         {"%27", "'"}, {"%2C", ","}, {"%3F", "?"}, {"%7E", "~"}};
 
-    *survey = (Survey){g_string_new(NULL), g_string_new(NULL), false};
+    *survey = (Survey){g_string_new(NULL), g_string_new(NULL), false, false};
 
     bool visited =
         basemail_visit(options, bytes, note_entity, survey, note_reference, survey, NULL);
@@ -88,7 +91,8 @@ void promises_check(const BasemailOptions *options, Span text)
     if (survey_init(&after, options, output) && visited) {
         g_assert_true(before.has_base);
         g_assert_cmpstr(before.shape->str, ==, after.shape->str);
-        g_assert_cmpstr(before.urls->str, ==, after.urls->str);
+        if (!before.garbled)
+            g_assert_cmpstr(before.urls->str, ==, after.urls->str);
     }
 }
 

@@ -1,0 +1,94 @@
+"""What is installed, used from outside the source."""
+
+import re
+import shutil
+
+import pytest
+from harness import NEWSLETTER, REWRITTEN, ROOT, SAMPLES, execute
+from terminal import terminal
+
+NAMED = b"part 1: https://example.org/news/2027/january.html\npart 1: https://example.org/news/logo.png\n"
+
+
+def check_client(program):
+    done = execute(program, NEWSLETTER)
+    assert (done.stdout, done.stderr) == (REWRITTEN, NAMED)
+
+
+def test_the_command(installed):
+    assert execute(installed / "bin/basemail", NEWSLETTER).stdout == REWRITTEN
+
+
+@pytest.mark.parametrize("library", ["-lbasemail", "-l:libbasemail.a"])
+def test_the_c_client(installed, library):
+    flags = execute("pkg-config", "--cflags", "--libs", "basemail").stdout.decode()
+    execute("cc", "-o", "client", SAMPLES / "c/client.c", *flags.replace("-lbasemail", library).split())
+    check_client("./client")
+    needed = execute("readelf", "-d", "client").stdout
+    assert (b"[libbasemail.so.0]" in needed) == (library == "-lbasemail")
+
+
+def test_the_python_client(installed):
+    check_client(SAMPLES / "python/client.py")
+
+
+def test_python_reaches_the_rest_of_the_library(installed):
+    script = """if True:
+        import gi
+        gi.require_version("Basemail", "0")
+        from gi.repository import Basemail, GLib
+        options = Basemail.Options.new()
+        options.set_base(Basemail.parse_base("<URL:http://a/b>"))
+        options.set_content_type("text/css")
+        limits = options.get_limits()
+        Basemail.visit(options, GLib.Bytes(b"url(g)"), lambda it: print(it.content_type), (),
+                       lambda it: print(it.url))
+        print(Basemail.Url.new("http://a/b", Basemail.Rules.AUTO).resolve("h"), limits.nesting)
+        limits.message_size = 1
+        options.set_limits(limits)
+        try:
+            Basemail.rewrite(options, GLib.Bytes(b"url(g)"), None)
+        except GLib.Error as error:
+            print(error.code == Basemail.Error.LIMIT)
+    """
+    printed = execute("/usr/bin/python3", "-c", script).stdout
+    assert printed == b"text/css\nhttp://a/g\nhttp://a/h 100\nTrue\n"
+
+
+def test_as_a_subproject(repository):
+    shutil.copytree(SAMPLES / "c", "client")
+    shutil.copytree(repository, "client/subprojects/basemail")
+    execute("meson", "setup", "--force-fallback-for=basemail", "build", "client")
+    execute("meson", "compile", "-C", "build")
+    check_client("build/client")
+
+
+def test_the_manual_pages(installed):
+    for page in ("man1/basemail.1", "man3/libbasemail.3"):
+        execute("mandoc", "-Tlint", "-Wwarning", installed / "share/man" / page)
+
+
+@pytest.mark.parametrize(
+    "shell",
+    [
+        "bash --norc|. {}/share/bash-completion/completions/basemail",
+        "zsh -f|fpath+={}/share/zsh/site-functions; autoload compinit; compinit -uD",
+    ],
+)
+def test_completion(installed, shell):
+    command, setup = shell.format(installed).split("|")
+    shutil.copy(NEWSLETTER, "news.eml")
+    with terminal(command) as session:
+        session.type(f"{setup}; echo $((6 * 7))nd", "Enter")
+        session.wait_for("42nd")
+        session.type("basemail conv", "Tab", "--dry", "Tab", "--format mb", "Tab", "new", "Tab")
+        session.wait_for("basemail convert --dry-run --format mbox news.eml")
+
+
+def test_the_commands_of_the_readme(repository):
+    """All but those that take sudo, which the installations above stand in for."""
+    shutil.copytree(repository, "clone")
+    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
+    commands = [line for block in blocks for line in block.splitlines() if "sudo" not in line]
+    printed = [execute("sh", "-c", line, cwd="clone", env={"BUILD": "build"}) for line in commands]
+    assert printed[0].stdout == REWRITTEN and b" passed" in printed[1].stdout
