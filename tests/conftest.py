@@ -10,13 +10,13 @@ from harness import BASEMAIL, BUILD, IS_ROOT, NOBODY  # noqa: E402
 
 
 def pytest_addoption(parser):
-    parser.addoption("--mail", action="append", type=Path, help="more folders of messages")
+    parser.addoption("--mail", action="append", default=[], help="more folders of messages")
 
 
 @pytest.fixture
 def mail_files(request):
     """The samples, and each file in the folders given with --mail."""
-    more = [request.config.invocation_params.dir / path for path in request.config.option.mail or []]
+    more = [request.config.invocation_params.dir / path for path in request.config.option.mail]
     samples = (Path(__file__).parent.parent / "samples/messages").glob("*.eml")
     return sorted([*samples, *(path for top in more for path in top.rglob("*") if path.is_file())])
 

@@ -49,8 +49,7 @@ static int backup_directory(Folder *folder, GError **error)
     }
     if (made && !metadata_copy_access(fd, &original, subject, error))
         return -1;
-    folder->backup = fd;
-    fd = -1;
+    folder->backup = descriptor_steal(&fd);
     return folder->backup;
 }
 

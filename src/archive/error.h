@@ -27,3 +27,11 @@ bool fail_memory(GError **error, const char *path);
 typedef int Descriptor;
 void descriptor_close(Descriptor *descriptor);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Descriptor, descriptor_close)
+
+static inline int descriptor_steal(Descriptor *descriptor)
+{
+    int fd = *descriptor;
+
+    *descriptor = -1;
+    return fd;
+}

@@ -34,12 +34,12 @@ static char classify(Span word)
 
     const char *end = span_end(word);
     const char *at = word.data;
-    char number = 'N';
+    bool is_time = false;
 
     for (; at < end && (g_ascii_isdigit(*at) || *at == ':'); at++)
-        number = *at == ':' ? 'T' : number;
+        is_time |= *at == ':';
     if (at == end)
-        return number;
+        return is_time ? 'T' : 'N';
     while (at < end && !g_ascii_islower(*at))
         at++;
     return at == end && word.length < sizeof "(GMT+0100)," ? 'Z' : 'x';

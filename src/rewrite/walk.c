@@ -137,7 +137,7 @@ static void walk_entity(const Walk *walk, const Entity *entity, Related *related
 static void walk_tree(Job *job, const Entity *root, const Scope *outer, unsigned depth,
                       Edits *edits)
 {
-    Walk walk = {job, root, g_try_new(Scope, root->descendants + 1), outer, depth, edits};
+    Walk walk = {job, root, g_try_new0(Scope, root->descendants + 1), outer, depth, edits};
     size_t ready = 0;
 
     job->exhausted |= walk.scopes == NULL;

@@ -113,7 +113,8 @@ def test_a_path_inside_a_maildir_leaves_no_backup_among_the_messages(path):
 
 
 def test_a_message_that_dovecot_has_indexed_gets_a_new_name():
-    write_tree("Maildir", {"cur/1:2,S": message(1), "cur/2": converted(2), "dovecot.index.log": b""})
+    write_tree("Maildir", {"cur/1:2,S": message(1), "cur/2": converted(2)})
+    Path("Maildir/dovecot.index.log").touch()
     convert("--in-place", "Maildir")
     assert read_tree("Maildir/cur") == {"1,S=79:2,S": converted(1), "2": converted(2)}
 
@@ -182,7 +183,8 @@ def test_a_file_whose_owner_cannot_be_kept_stays(unprivileged):
     options = unprivileged()
     os.chown("mail/box", 1, 1)
     os.chmod("mail/box", 0o664)
-    assert b"owner" in execute("basemail", "convert", "--in-place", "mail", status=73, **options).stderr
+    done = execute("basemail", "convert", "--in-place", "mail", status=73, **options)
+    assert b"cannot keep its owner" in done.stderr
     execute("basemail", "convert", "mail", "new", **options)
     assert read_tree("mail") == {"box": mbox([message(1)])}
     assert stat.S_IMODE(os.stat("new/box").st_mode) == 0o644

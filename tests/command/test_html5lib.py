@@ -1,6 +1,5 @@
 """The scanner finds the same URL attributes, with the same values, as html5lib."""
 
-import email
 import random
 import re
 from collections import defaultdict
@@ -8,7 +7,7 @@ from pathlib import Path
 from unittest import mock
 
 import html5lib
-from harness import FROM, links
+from harness import FROM, leaves, links
 
 ATTRIBUTES = {
     "href": "a area link",
@@ -51,7 +50,8 @@ class Recorder(html5lib._tokenizer.HTMLTokenizer):
         self.found = []
         for token in super().__iter__():
             if token["type"] == html5lib.constants.tokenTypes["StartTag"]:
-                self.found += [(f"{token['name']}@{key}", token["data"][key]) for key in token["data"]]
+                for name, value in token["data"].items():
+                    self.found.append((f"{token['name']}@{name}", value))
             yield token
 
 
@@ -95,9 +95,8 @@ def test_generated_markup():
 
 
 def test_mail(mail_files):
-    messages = [email.message_from_bytes(path.read_bytes()) for path in mail_files]
-    parts = [part for each in messages for part in each.walk()]
-    bodies = [part.get_payload(decode=True) for part in parts if part.get_content_subtype() == "html"]
+    parts = [part for path in mail_files for part in leaves(path.read_bytes())]
+    bodies = [body for kind, body in parts if kind == "text/html"]
     # Only basemail looks into conditional comments, and the comparison knows no SVG.
     hidden = [re.sub(rb"(?i)(<!--)\[if|(<s)vg", rb"\1\2", body) for body in bodies]
     count = compare([body.decode("latin-1").replace("\0", "") for body in hidden])

@@ -3,6 +3,7 @@
 import errno
 import fcntl
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -14,10 +15,14 @@ import pytest
 from harness import BASEMAIL, CHANGES, FROM, at_every_call, convert, converted, execute, fault
 from harness import maildir_files, mbox, message, read_tree, run, write_maildir, write_tree
 
-OLD_BOX = mbox(message(number, filler=9000) for number in range(3))
-NEW_BOX = mbox(converted(number, 9000) for number in range(3))
-OLD = {"box": OLD_BOX, **{f"dir/{name}": data for name, data in maildir_files(message, 2).items()}}
-NEW = {"box": NEW_BOX, **{f"dir/{name}": data for name, data in maildir_files(converted, 2).items()}}
+
+def archive(make):
+    maildir = {f"dir/{name}": data for name, data in maildir_files(make, 2).items()}
+    return {"box": mbox(make(number, filler=9000) for number in range(3)), **maildir}
+
+
+OLD, NEW = archive(message), archive(converted)
+OLD_BOX, NEW_BOX = OLD["box"], NEW["box"]
 FAULTS = {"killed": {"command": "kill -KILL $PPID"}, "disk full": {"error": errno.ENOSPC}}
 
 
@@ -27,9 +32,8 @@ def prepare():
 
 def by_identity(files):
     """Pairs of what a reader takes for a message's name, and its content."""
-    hidden = (".basemail-", ".lock", ".lk")
-    visible = {name: data for name, data in files.items() if not any(map(name.__contains__, hidden))}
-    return sorted((name.split(",")[0], data) for name, data in visible.items())
+    hidden = re.compile(r"\.basemail-|\.lock|\.lk")
+    return sorted((name.split(",")[0], files[name]) for name in files if not hidden.search(name))
 
 
 def assert_each_is_whole():

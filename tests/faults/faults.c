@@ -22,7 +22,9 @@
 
 static long number(const char *name)
 {
-    return getenv(name) != NULL ? strtol(getenv(name), NULL, 10) : 0;
+    const char *text = getenv(name);
+
+    return text != NULL ? strtol(text, NULL, 10) : 0;
 }
 
 static bool fails(const char *call)

@@ -7,7 +7,10 @@ import pytest
 from harness import NEWSLETTER, REWRITTEN, ROOT, SAMPLES, execute
 from terminal import terminal
 
-NAMED = b"part 1: https://example.org/news/2027/january.html\npart 1: https://example.org/news/logo.png\n"
+NAMED = (
+    b"part 1: https://example.org/news/2027/january.html\n"
+    b"part 1: https://example.org/news/logo.png\n"
+)
 
 
 def check_client(program):
@@ -22,7 +25,8 @@ def test_the_command(installed):
 @pytest.mark.parametrize("library", ["-lbasemail", "-l:libbasemail.a"])
 def test_the_c_client(installed, library):
     flags = execute("pkg-config", "--cflags", "--libs", "basemail").stdout.decode()
-    execute("cc", "-o", "client", SAMPLES / "c/client.c", *flags.replace("-lbasemail", library).split())
+    flags = flags.replace("-lbasemail", library)
+    execute("cc", "-o", "client", SAMPLES / "c/client.c", *flags.split())
     check_client("./client")
     needed = execute("readelf", "-d", "client").stdout
     assert (b"[libbasemail.so.0]" in needed) == (library == "-lbasemail")

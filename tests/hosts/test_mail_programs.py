@@ -26,7 +26,8 @@ CLAWS = {
 def test_claws_mail(installed, scratch):
     execute("meson", "setup", "-Dwerror=true", "build", SAMPLES / "claws-mail")
     execute("meson", "compile", "-C", "build")
-    write_tree(".claws-mail", {name: text.format(home=scratch).encode() for name, text in CLAWS.items()})
+    settings = {name: text.format(home=scratch).encode() for name, text in CLAWS.items()}
+    write_tree(".claws-mail", settings)
     write_tree(".", {"Mail/inbox/": None, "spool": mbox([ORIGINAL, REWRITTEN])})
     script = """claws-mail --receive-all & claws=$!
         until [ ! -s spool ] && [ -e Mail/inbox/2 ]; do sleep 0.2; done
@@ -69,15 +70,15 @@ def configure_dovecot(scratch, more=""):
 @pytest.mark.parametrize("works", [True, False])
 def test_sieve(scratch, unprivileged, works):
     sample = (SAMPLES / "sieve/dovecot.conf").read_text()
-    configure_dovecot(scratch, sample.replace("/usr/local/lib/dovecot/sieve-filter", f"{scratch}/bin"))
+    configure_dovecot(scratch, re.sub("/usr/local/.*", f"{scratch}/bin", sample))
     shutil.copy(SAMPLES / "sieve/basemail.sieve", ".")
     write_maildir("Maildir", 0)
     Path("message").write_bytes(ORIGINAL)
     options = unprivileged()
     if not works:
         Path("bin/basemail").write_text("#!/bin/sh\necho Subject: half\nexit 75\n")
-    location = ["-l", f"maildir:{scratch}/Maildir"]
-    execute("sieve-test", "-c", "dovecot.conf", "-e", *location, "basemail.sieve", "message", **options)
+    flags = ["-c", "dovecot.conf", "-e", "-l", f"maildir:{scratch}/Maildir"]
+    execute("sieve-test", *flags, "basemail.sieve", "message", **options)
     assert list(read_tree("Maildir/new").values()) == [REWRITTEN if works else ORIGINAL]
 
 

@@ -30,7 +30,7 @@ TEST(lines_of_text)
         "From me@example.org:\nNote: quoted",
         "From: me\nA: b",
         "From 1 2 3 4 5 6 7 8 9 1 2 3 4 5 6 7 8 9 1 2 3 4 5 6 7\nA: b",
-        FROM "and no header",
+        (FROM "and no header"),
         FROM,
     };
 

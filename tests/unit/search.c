@@ -35,7 +35,7 @@ static void check(Span text)
 
 TEST(searches_find_the_first_match)
 {
-    static const char rare[] = "<</AbB\034\017\341\0@[";
+    static const char letters[] = "a<</AbB\034\017\341\0@[";
     g_autoptr(GRand) dice = g_rand_new_with_seed(16);
 
     for (size_t round = 0; round < 30000; round++) {
@@ -44,9 +44,9 @@ TEST(searches_find_the_first_match)
         int sparseness = g_rand_int_range(dice, 1, 12);
 
         for (size_t i = 0; i < length; i++)
-            text[i] = g_rand_int_range(dice, 0, sparseness) > 0
-                          ? (char)'a'
-                          : rare[g_rand_int_range(dice, 0, sizeof rare - 1)];
+            text[i] = letters[g_rand_int_range(dice, 0, sparseness) > 0
+                                  ? 0
+                                  : g_rand_int_range(dice, 1, sizeof letters - 1)];
         check((Span){text, length});
     }
 }
