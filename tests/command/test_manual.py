@@ -1,0 +1,47 @@
+"""The library, the help and the manual pages name the same things."""
+
+import re
+
+import pytest
+from harness import BUILD, ORIGINAL, REWRITTEN, ROOT, execute, meson_option, run
+
+HEADER = re.sub(r"/\*.*?\*/", "", (ROOT / "include/basemail.h").read_text(), flags=re.DOTALL)
+FUNCTIONS = set(re.findall(r"\b(basemail_\w+)\(", HEADER))
+
+
+@pytest.mark.skipif(
+    meson_option("b_coverage") or meson_option("b_sanitize") != "none",
+    reason="instrumentation adds symbols",
+)
+@pytest.mark.parametrize("library", ["libbasemail.so.0", "libbasemail.a"])
+def test_exactly_the_header_is_exported(library):
+    table = "--extern-only" if library.endswith(".a") else "--dynamic"
+    symbols = execute("nm", table, "--defined-only", BUILD / "src" / library).stdout.decode()
+    assert set(re.findall(r"^\w+ \w (\S+)$", symbols, re.MULTILINE)) == FUNCTIONS
+
+
+def test_the_library_neither_prints_nor_exits():
+    symbols = execute("nm", "--dynamic", "--undefined-only", BUILD / "src/libbasemail.so").stdout
+    forbidden = rb" (std(out|err)|_?exit|(__)?printf\w*|puts|write|g_print\w*|g_log\w*|socket)\b"
+    assert b"g_try_realloc" in symbols and re.findall(forbidden, symbols) == []
+
+
+def test_each_function_is_in_the_manual():
+    page = (ROOT / "docs/man/libbasemail.3").read_text()
+    assert set(re.findall(r"Fn (\w+)", page)) == FUNCTIONS
+
+
+def test_each_option_is_in_the_manual():
+    commands = ("rewrite", "links", "explain", "convert", "resolve", "parse")
+    helps = b"".join(run(command, "--help").stdout for command in commands).decode()
+    lines = re.findall(r"^\.It Fl .*", (ROOT / "docs/man/basemail.1").read_text(), re.MULTILINE)
+    documented = set(re.findall(r" -([a-z-]+)", " ".join(lines)))
+    assert documented == set(re.findall(r"--([a-z-]+)", helps))
+
+
+def test_the_readme_shows_the_samples():
+    blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL))
+    for other_side, sample in (("+", ORIGINAL), ("-", REWRITTEN)):
+        lines = [line[1:] for line in blocks["diff"].splitlines() if line[:1] != other_side]
+        assert sample.decode().splitlines()[-len(lines):] == lines
+    assert (ROOT / "samples/procmail/procmailrc").read_text().endswith(blocks["procmail"])
