@@ -23,6 +23,8 @@ add_project_arguments(
     '-Wshadow',
     '-Wvla',
     '-fno-plt',
+    # On x86, GCC would clear a small structure with "rep stos", which is slow to start.
+    '-mstringop-strategy=libcall',
   ),
   cc.get_supported_arguments(hardening),
   language: 'c',

@@ -4,10 +4,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <poll.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #define WRITE_SIZE ((size_t)128 << 10)
+#define LEAST_ALLOCATED ((size_t)1 << 20)
 
 void output_init(Output *output, int fd, const char *path)
 {
@@ -37,6 +40,16 @@ void output_start_deflating(Output *output)
         output->failure = copy < 0 ? errno : ENOMEM;
         descriptor_close(&copy);
     }
+}
+
+/* ext4 writes faster into blocks that it has allocated. Btrfs would stop compressing them. */
+void output_expect(const Output *output, size_t size)
+{
+    struct statfs system;
+
+    if (size >= LEAST_ALLOCATED && output->deflater == NULL && fstatfs(output->fd, &system) == 0 &&
+        system.f_type == EXT4_SUPER_MAGIC)
+        fallocate(output->fd, FALLOC_FL_KEEP_SIZE, lseek(output->fd, 0, SEEK_CUR), (off_t)size);
 }
 
 static ssize_t write_once(const Output *output, Span bytes)

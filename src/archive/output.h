@@ -26,6 +26,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Output, output_clear)
 
 void output_start_deflating(Output *output);
 
+/* Says that about @size more bytes are coming, and no fewer. */
+void output_expect(const Output *output, size_t size);
+
 /* After a failure, writes are dropped and the next check reports it. */
 void output_write(Output *output, Span bytes);
 bool output_check(const Output *output, GError **error);

@@ -233,6 +233,8 @@ bool stream_run(Stream *stream, GError **error)
         .reader = {stream->source, stream->is_mbox, limits.message_size, {0}},
     };
     stream->totals = (Totals){0};
+    if (stream->output != NULL && stream->run->on_reference == NULL)
+        output_expect(stream->output, source_remaining(stream->source));
     pipeline_run(&stages, &flow, stream->jobs);
 
     GError **first = flow.write_error != NULL ? &flow.write_error : &flow.read_error;

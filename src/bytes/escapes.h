@@ -36,14 +36,37 @@ static inline Escape escape_literal(const char *at, char *out)
     return (Escape){1, 1};
 }
 
+/* Decodes @source, whose first escape is at @escape, into @storage. */
+Span escapes_decode(const EscapeSyntax *syntax, Span source, const char *escape, Buffer *storage);
+
 /* Decodes @source, into @storage if need be. A NULL @syntax has no escapes. */
-void unescape(Unescaped *unescaped, const EscapeSyntax *syntax, Span source, Buffer *storage);
+static inline void unescape(Unescaped *unescaped, const EscapeSyntax *syntax, Span source,
+                            Buffer *storage)
+{
+    const char *end = span_end(source);
+    const char *first = syntax != NULL ? syntax->search(source.data, end) : end;
+    Span text = first < end ? escapes_decode(syntax, source, first, storage) : source;
+
+    *unescaped = (Unescaped){syntax, source, text, source.data, text.data};
+}
+
+const char *unescaped_advance(Unescaped *unescaped, const char *position);
 
 /*
  * The source position just after whatever produced the text before @position. Successive
  * positions must not go backwards, which keeps the total cost linear.
  */
-const char *unescaped_locate(Unescaped *unescaped, const char *position);
+static inline const char *unescaped_locate(Unescaped *unescaped, const char *position)
+{
+    if (unescaped->text.data == unescaped->source.data)
+        return position;
+    return unescaped_advance(unescaped, position);
+}
 
 /* The source of @text, a part of unescaped->text. */
-Span unescaped_locate_span(Unescaped *unescaped, Span text);
+static inline Span unescaped_locate_span(Unescaped *unescaped, Span text)
+{
+    const char *start = unescaped_locate(unescaped, text.data);
+
+    return span_between(start, unescaped_locate(unescaped, span_end(text)));
+}

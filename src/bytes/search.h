@@ -27,6 +27,18 @@ ALWAYS_INLINE const char *search_any(const char *at, const char *end, const char
     return block_search(at, end, mark_any, set);
 }
 
+/* The same for distances of about a line, where a loop over blocks would end unpredictably. */
+ALWAYS_INLINE const char *search_any_far(const char *at, const char *end, const char *set)
+{
+    for (; G_LIKELY(end - at >= STRIDE); at += STRIDE) {
+        uint64_t bits = stride_bits(at, end, mark_any, set);
+
+        if (bits != 0)
+            return at + __builtin_ctzll(bits);
+    }
+    return search_any(at, end, set);
+}
+
 ALWAYS_INLINE Block mark_unprintable_or(Block block, const char *set)
 {
     return (Block)(block - ' ' >= 0x7F - ' ') | mark_any(block, set);

@@ -65,6 +65,12 @@ static inline bool byte_is_one_of(char byte, const char *set)
     return false;
 }
 
+/* Unlike g_ascii_isalpha(), this loads no table. */
+static inline bool byte_is_letter(char byte)
+{
+    return (unsigned char)((byte | 0x20) - 'a') < 26;
+}
+
 static inline char byte_lower(char byte)
 {
     return (char)(byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte);

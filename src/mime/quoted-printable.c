@@ -6,7 +6,7 @@
 
 static const char *search_equals(const char *at, const char *end)
 {
-    return search_any(at, end, "=");
+    return search_any_far(at, end, "=");
 }
 
 static bool opens_with_hex(const char *at, const char *end)

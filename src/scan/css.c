@@ -57,21 +57,25 @@ static const char *skip_escape(const char *at, const char *end)
 
 static bool is_name_byte(char byte)
 {
-    return g_ascii_isalnum(byte) || byte == '-' || byte == '_' || (byte & 0x80) != 0;
+    return byte_is_letter(byte) || (byte >= '0' && byte <= '9') || byte == '-' || byte == '_' ||
+           (byte & 0x80) != 0;
 }
 
 /* Reads the name at the cursor into @out, cut at NAME_CAPACITY. */
 static Span read_name(CssScanner *css, char *out)
 {
+    const char *at = css->at;
+    const char *end = css->end;
     size_t length = 0;
 
-    while (css->at < css->end && (is_name_byte(*css->at) || *css->at == '\\')) {
-        Escape read = *css->at == '\\' ? read_escape(css->at, css->end, out + length)
-                                       : escape_literal(css->at, out + length);
+    while (at < end && (is_name_byte(*at) || *at == '\\')) {
+        Escape read =
+            *at == '\\' ? read_escape(at, end, out + length) : escape_literal(at, out + length);
 
-        css->at += read.consumed;
+        at += read.consumed;
         length = MIN(length + read.produced, NAME_CAPACITY);
     }
+    css->at = at;
     return (Span){out, length};
 }
 

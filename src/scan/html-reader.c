@@ -64,14 +64,14 @@ static inline void keep_attribute(const HtmlReader *reader, Tag *tag)
     tag->known[tag->known_count++].rule = rule;
 }
 
-/* Reads the tag whose name is at the cursor. False if the document ends inside it. */
-static inline bool read_tag(HtmlReader *reader, Tag *tag, bool *self_closing)
+/* Reads the tag whose name is at @name. False if the document ends inside it. */
+static inline bool read_tag(HtmlReader *reader, const char *name, Tag *tag, bool *self_closing)
 {
     const char *end = reader->end;
-    const char *at = search_any(reader->at + 1, end, SPACES "/>");
+    const char *at = search_any(name + 1, end, SPACES "/>");
     const char *last_end = at;
 
-    tag->name = span_between(reader->at, at);
+    tag->name = span_between(name, at);
     tag->known_count = 0;
     while ((at = skip_gap(at, end)) < end && *at != '>') {
         at = last_end = read_attribute(at, end, &tag->known[tag->known_count]);
@@ -229,7 +229,7 @@ void html_reader_init(HtmlReader *reader, Span document, bool xml)
 bool html_reader_next(HtmlReader *reader, Tag *tag)
 {
     for (;;) {
-        const char *open = search_any(reader->at, reader->end, "<");
+        const char *open = search_any_far(reader->at, reader->end, "<");
 
         if (reader->end - open < 3) {
             if (!leave_comment(reader))
@@ -237,13 +237,14 @@ bool html_reader_next(HtmlReader *reader, Tag *tag)
             continue;
         }
 
-        bool is_end = open[1] == '/' && g_ascii_isalpha(open[2]);
+        bool is_end = open[1] == '/';
+        const char *name = open + (is_end ? 2 : 1);
         bool self_closing = false;
 
-        reader->at = open + (is_end ? 2 : 1);
-        if (!g_ascii_isalpha(*reader->at)) {
+        if (!byte_is_letter(*name)) {
+            reader->at = open + 1;
             read_declaration(reader);
-        } else if (read_tag(reader, tag, &self_closing)) {
+        } else if (read_tag(reader, name, tag, &self_closing)) {
             if (!is_end) {
                 start_element(reader, tag, self_closing);
                 return true;

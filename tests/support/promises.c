@@ -39,7 +39,7 @@ static void note_reference(const BasemailReference *reference, void *data)
     g_assert_true((reference->action == BASEMAIL_ACTION_KEPT) ==
                   (reference->reason != BASEMAIL_REASON_NONE));
     survey->garbled |= strstr(reference->raw, "\357\277\275") != NULL ||
-                       strpbrk(reference->raw, "\033\016") != NULL;
+                       strpbrk(reference->raw, "\033\016\017") != NULL;
     /* Once it is absolute, a base element is no longer listed. */
     if (reference->url != NULL && strcmp(reference->where, "base@href") != 0)
         g_string_append_printf(survey->urls, "%s %s\n", reference->part, reference->url);
