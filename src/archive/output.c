@@ -9,7 +9,7 @@
 #include <sys/vfs.h>
 #include <unistd.h>
 
-#define WRITE_SIZE ((size_t)128 << 10)
+#define WRITE_SIZE ((size_t)512 << 10)
 #define LEAST_ALLOCATED ((size_t)1 << 20)
 
 void output_init(Output *output, int fd, const char *path)

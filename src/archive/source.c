@@ -1,11 +1,13 @@
 #include "archive/source.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #define READ_SIZE ((size_t)64 << 10)
+#define PIPE_SIZE (1 << 20)
 #define LEAST_MAPPED ((size_t)1 << 20)
 #define MOST_KEPT ((size_t)2 << 20)
 #define GZIP_WINDOW (MAX_WBITS + 16)
@@ -20,6 +22,9 @@ bool source_init(Source *source, int fd, const char *path, GError **error)
     };
     if (fstat(fd, &source->status) != 0)
         return fail_errno(error, ARCHIVE_ERROR_READ, path);
+    /* The usual 64 KiB makes the two ends take turns instead of running at once. */
+    if (S_ISFIFO(source->status.st_mode))
+        fcntl(fd, F_SETPIPE_SZ, PIPE_SIZE);
     /* A shell may hand over a file that is partly read. */
     if (fd == STDIN_FILENO)
         source->offset = (guint64)MAX(lseek(fd, 0, SEEK_CUR), 0);
