@@ -98,6 +98,14 @@ static void become_quoted_printable(const Entity *entity, const Splice *content,
     edits_commit(out, entity->body);
 }
 
+static void stay_quoted_printable(Body *body, Edits *edits, Edits *out)
+{
+    quoted_printable_translate_edits(&body->quoted_printable, edits);
+    /* The new lines can be as large as the decoded text, so that makes room for them. */
+    body_clear(body);
+    quoted_printable_apply_edits(body->entity, edits, out);
+}
+
 bool body_apply_edits(Body *body, Edits *edits, Edits *out)
 {
     const Entity *entity = body->entity;
@@ -118,7 +126,7 @@ bool body_apply_edits(Body *body, Edits *edits, Edits *out)
     else if (!encoded)
         edits_take(out, edits);
     else if (entity->encoding == ENCODING_QUOTED_PRINTABLE)
-        quoted_printable_apply_edits(entity, &body->quoted_printable, edits, out);
+        stay_quoted_printable(body, edits, out);
     else if (!base64_apply_edits(&body->base64, &content, out))
         return false;
     measures_update_size(entity, out, first);

@@ -19,6 +19,6 @@ void body_clear(Body *body);
 
 /*
  * Moves @edits of the content to @out, as edits of the entity, and keeps the headers that
- * describe the body right. False if the encoding cannot take them.
+ * describe the body right. False if the encoding cannot take them. The content is used up.
  */
 bool body_apply_edits(Body *body, Edits *edits, Edits *out);

@@ -137,9 +137,10 @@ static void append_wrapped(Buffer *out, const Entity *entity, Span text)
         append_wrapped_line(out, entity, span_take_line(&text));
 }
 
-/* The same edits, on the encoded bytes and with their text encoded. */
-static void translate(Unescaped *body, const Edits *edits, Edits *out)
+void quoted_printable_translate_edits(Unescaped *body, Edits *edits)
 {
+    Edits encoded = edits_new(edits->text.exhausted);
+
     for (size_t i = 0; i < edits_count(edits); i++) {
         const Edit *edit = edits_get(edits, i);
         Span text = edits_text(edits, edit);
@@ -148,21 +149,20 @@ static void translate(Unescaped *body, const Edits *edits, Edits *out)
         /* A stray "=" before "feed://" would become an escape. */
         if (old.data > body->source.data && old.data[-1] == '=' &&
             opens_with_hex(text.data, span_end(text)))
-            buffer_append(&out->text, SPAN("3D"));
-        append_encoded(&out->text, text);
-        edits_commit(out, old);
+            buffer_append(&encoded.text, SPAN("3D"));
+        append_encoded(&encoded.text, text);
+        edits_commit(&encoded, old);
     }
+    edits_clear(edits);
+    *edits = encoded;
 }
 
-void quoted_printable_apply_edits(const Entity *entity, Unescaped *body, const Edits *edits,
-                                  Edits *out)
+void quoted_printable_apply_edits(const Entity *entity, const Edits *edits, Edits *out)
 {
-    g_auto(Edits) encoded = edits_new(out->text.exhausted);
     g_auto(Buffer) edited = buffer_new(out->text.exhausted);
-    Splice line = {span_head(body->source, 0), &encoded, 0, 0};
+    Splice line = {span_head(entity->body, 0), edits, 0, 0};
 
-    translate(body, edits, &encoded);
-    while (splice_next_line(&line, body->source)) {
+    while (splice_next_line(&line, entity->body)) {
         edited.length = 0;
         splice_append(&line, &edited);
         append_wrapped(&out->text, entity, buffer_span(&edited));

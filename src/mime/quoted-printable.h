@@ -10,9 +10,11 @@
 
 extern const EscapeSyntax quoted_printable_syntax;
 
-/* Carries @edits of the decoded @body over to its source. Only touched lines are wrapped again. */
-void quoted_printable_apply_edits(const Entity *entity, Unescaped *body, const Edits *edits,
-                                  Edits *out);
+/* Turns @edits of the decoded @body into edits of its source, with their text encoded. */
+void quoted_printable_translate_edits(Unescaped *body, Edits *edits);
+
+/* Adds such @edits to @out. Only the lines that they touch are wrapped again. */
+void quoted_printable_apply_edits(const Entity *entity, const Edits *edits, Edits *out);
 
 /* Appends the encoding of @text, a whole body for @entity. */
 void quoted_printable_encode(const Entity *entity, Span text, Buffer *out);

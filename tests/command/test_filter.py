@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from harness import FROM, NEWSLETTER, ORIGINAL, REWRITTEN, SAMPLES, links, mbox, message, run
-from harness import converted, leaves
+from harness import converted, execute, leaves
 
 INPUTS = [path for path in sorted((SAMPLES / "messages").iterdir()) if path.suffix != ".expected"]
 TOO_DEEP = b"Base: <URL:http://a/>\nX-URL: g\n" + b"Content-Type: message/rfc822\n\n" * 101
@@ -164,3 +164,19 @@ def test_files_as_people_save_them(data, locale):
         Path(name).write_bytes(saved)
         assert run("links", name, env={"LC_ALL": locale}).stdout == expected
         assert run("links", ".", env={"LC_ALL": locale}).stdout == expected
+
+
+@pytest.mark.parametrize("excess", [0, 1, 3_000_000])
+def test_the_size_limit_in_an_mbox(excess):
+    def write(path, first, last, size):
+        with open(path, "wb") as file:
+            file.write(FROM + first)
+            file.seek(size - 1)
+            file.write(b"\n" + mbox([last]))
+
+    size = 2**30 + excess
+    first = message(1) if excess else converted(1)
+    write("box", message(1), message(2), size)
+    write("expected", first, converted(2), size + len(first) - len(message(1)))
+    done = execute("sh", "-c", "basemail -j1 box | cmp - expected")
+    assert (b"message 1 left as it is: past the message size" in done.stderr) == (excess > 0)
