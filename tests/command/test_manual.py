@@ -7,12 +7,13 @@ from harness import BUILD, ORIGINAL, REWRITTEN, ROOT, execute, meson_option, run
 
 HEADER = re.sub(r"/\*.*?\*/", "", (ROOT / "include/basemail.h").read_text(), flags=re.DOTALL)
 FUNCTIONS = set(re.findall(r"\b(basemail_\w+)\(", HEADER))
-
-
-@pytest.mark.skipif(
+UNINSTRUMENTED = pytest.mark.skipif(
     meson_option("b_coverage") or meson_option("b_sanitize") != "none",
     reason="instrumentation adds symbols",
 )
+
+
+@UNINSTRUMENTED
 @pytest.mark.parametrize("library", ["libbasemail.so.0", "libbasemail.a"])
 def test_exactly_the_header_is_exported(library):
     table = "--extern-only" if library.endswith(".a") else "--dynamic"
@@ -20,6 +21,7 @@ def test_exactly_the_header_is_exported(library):
     assert set(re.findall(r"^\w+ \w (\S+)$", symbols, re.MULTILINE)) == FUNCTIONS
 
 
+@UNINSTRUMENTED
 def test_the_library_neither_prints_nor_exits():
     symbols = execute("nm", "--dynamic", "--undefined-only", BUILD / "src/libbasemail.so").stdout
     forbidden = rb" (std(out|err)|_?exit|(__)?printf\w*|puts|write|g_print\w*|g_log\w*|socket)\b"
