@@ -86,29 +86,31 @@ bool field_take_delimiter(Span *rest, char delimiter)
 
 /*
  * Where to fold a line that is too long: between two words or items, else inside the URL, whose
- * readers drop the whitespace (RFC 2369 section 2, RFC 2557 section 4.4.2).
+ * readers drop the whitespace (RFC 2369 section 2, RFC 2557 section 4.4.2). With @keeps_spaces,
+ * the spaces are part of the URL, and a fold beside one would take it along.
  */
-static size_t find_fold(Span line)
+static size_t find_fold(Span line, bool keeps_spaces)
 {
     const char *text = line.data;
     size_t indent = (size_t)(skip_blanks(text, span_end(line)) - text);
     size_t last = MAX_LINE_LENGTH - 1;
 
-    for (size_t at = last; at > indent; at--) {
+    for (size_t at = last; at > indent && !keeps_spaces; at--) {
         if (byte_is_blank(text[at]) ? !byte_is_space(text[at + 1])
                                     : text[at] == '<' && !byte_is_blank(text[at - 1]))
             return at;
     }
-    /* After a fold, a parenthesis would open a comment. */
-    while (last > indent + 1 && text[last] == '(')
+    /* After a fold, a parenthesis would open a comment, and "=" an encoded-word. */
+    while (last > indent + 1 &&
+           (byte_is_one_of(text[last], "(= \t\r") || byte_is_space(text[last - 1])))
         last--;
     return last;
 }
 
-static void append_folded(Buffer *out, Span line, Span line_end)
+static void append_folded(Buffer *out, Span line, Span line_end, bool keeps_spaces)
 {
     while (span_trim_end(line).length >= MAX_LINE_LENGTH) {
-        size_t fold = find_fold(line);
+        size_t fold = find_fold(line, keeps_spaces);
 
         buffer_append(out, span_head(line, fold));
         buffer_append(out, line_end);
@@ -130,7 +132,8 @@ void field_apply_edits(Span field, Span line_end, const Edits *edits, Edits *out
         }
         edited.length = 0;
         splice_append(&line, &edited);
-        append_folded(&out->text, buffer_span(&edited), line_end);
+        append_folded(&out->text, buffer_span(&edited), line_end,
+                      field_is(field, SPAN("content-location")));
         edits_commit(out, line.source);
     }
 }
