@@ -135,8 +135,7 @@ static void scan_function(CssScanner *css, Span name)
         css->image_set_depth = css->depth;
 }
 
-/* Scans the name that has a parenthesis or an escape at @mark; it starts no earlier than the
- * cursor. */
+/* Scans the name, from the cursor or later, that has a parenthesis or an escape at @mark. */
 static void scan_name(CssScanner *css, const char *mark)
 {
     char storage[NAME_CAPACITY + ESCAPE_MAX_PRODUCED];

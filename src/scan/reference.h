@@ -78,7 +78,6 @@ typedef struct {
 
 void reading_init(Reading *reading, bool *exhausted);
 void reading_clear(Reading *reading);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reading, reading_clear)
 
 void reading_decode(Reading *reading, Span raw, Place place);
 
