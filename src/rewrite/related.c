@@ -68,9 +68,11 @@ void related_init(Related *related, Job *job, const Entity *root, const Scope *s
 
         if (id.length > 0)
             table_add(&related->names, id, SPAN(""), NAME_CONTENT_ID);
-        if (entity_has(entity, FIELD_CONTENT_LOCATION))
-            add_location(related, job, entity_field(entity, FIELD_CONTENT_LOCATION),
-                         &scopes[entity - root]);
+        /* Of duplicates, some clients take the first and some the last. */
+        for (size_t i = 0; i < entity->field_count; i++) {
+            if (header_kind(entity_field_at(entity, i)) == HEADER_LOCATION)
+                add_location(related, job, entity_field_at(entity, i), &scopes[entity - root]);
+        }
     }
     table_seal(&related->names);
     table_seal(&related->locations);

@@ -6,9 +6,6 @@
 #include "scan/html-reader.h"
 #include "scan/html-values.h"
 
-/* Browsers look at 1,024 bytes; mail generators put more than that before the meta element. */
-#define CHARSET_WINDOW 4096
-
 static Emitter attribute_emitter(const Tag *tag, const Attribute *attribute, const Sink *sink)
 {
     return (Emitter){
@@ -187,16 +184,17 @@ static Span declared_charset(const Tag *tag)
     return span_trim(span_between(label.data, search_byte(label.data, end, ';')));
 }
 
+/* Looking only near the top would lose an element that the edits before it have pushed down. */
 Span html_find_charset(Markup markup)
 {
-    Span top = span_head(markup.text, CHARSET_WINDOW);
-    const char *candidate = top.data;
+    const char *candidate = markup.text.data;
     Span label = SPAN("");
     HtmlReader reader;
     Tag tag;
 
-    html_reader_init(&reader, top, markup.xml);
-    while (label.length == 0 && next_tag_near(&reader, &tag, top, SPAN("charset"), &candidate)) {
+    html_reader_init(&reader, markup.text, markup.xml);
+    while (label.length == 0 &&
+           next_tag_near(&reader, &tag, markup.text, SPAN("charset"), &candidate)) {
         if (tag.element == ELEMENT_META)
             label = declared_charset(&tag);
     }

@@ -17,5 +17,5 @@ bool html_find_base(Markup markup, Reference *base);
 /* Reports every id and name, as if it were a reference. */
 void html_scan_anchors(Markup markup, const Sink *sink);
 
-/* The charset that a meta element near the top declares; empty if none does. */
+/* The charset that a meta element declares; empty if none does. */
 Span html_find_charset(Markup markup);

@@ -67,9 +67,20 @@ TEST(wide_text_keeps_its_byte_order_and_mark)
     }
 }
 
+TEST(a_meta_element_counts_however_late_it_comes)
+{
+    g_autofree char *links = unit_repeat("<a href=" G ">", 600);
+    g_autofree char *text = g_strconcat(links, "<meta charset=sjis><a href=" G "\225\\>", NULL);
+
+    case_check(&(Case){.text = text, .options = "type=text/html base=http://a/"});
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(wide_text_keeps_its_byte_order_and_mark)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(wide_text_keeps_its_byte_order_and_mark),
+        cmocka_unit_test(a_meta_element_counts_however_late_it_comes),
+    };
 
     return CASES_RUN(masked, "base=http://a/") + CASES_RUN(utf7, "base=http://a/") +
            cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,6 +33,10 @@ static const Case groups[] = {
      BASED HTML "<img src=g>" IMAGE "Content-Location: g" IMAGE
                 "Content-Base: http://z/\nContent-Location: g\n",
      .kept = "related related related"},
+    {"a second location",
+     BASED HTML "<base href=http://z/><img src=g>" IMAGE
+                "Content-Location: [[http://a/]]h\nContent-Location: g\n",
+     .kept = "related related"},
     {"Content-ID", BASED HTML "<img src=g@h><img src=cid:g@h>" IMAGE "Content-ID: <g@h>\n",
      .kept = "content-id"},
     {"backslashes", BASED HTML "<img src=i\\g>" IMAGE "Content-Location: i\\g\n",
