@@ -84,39 +84,46 @@ bool field_take_delimiter(Span *rest, char delimiter)
     return true;
 }
 
-/*
- * Where to fold a line that is too long: between two words or items, else inside the URL, whose
- * readers drop the whitespace (RFC 2369 section 2, RFC 2557 section 4.4.2). With @keeps_spaces,
- * the spaces are part of the URL, and a fold beside one would take it along.
- */
-static size_t find_fold(Span line, bool keeps_spaces)
+/* A fold would take a space beside it along, make "(" open a comment, and "=" an encoded-word. */
+static bool can_fold_url(const char *at)
 {
-    const char *text = line.data;
-    size_t indent = (size_t)(skip_blanks(text, span_end(line)) - text);
-    size_t last = MAX_LINE_LENGTH - 1;
-
-    for (size_t at = last; at > indent && !keeps_spaces; at--) {
-        if (byte_is_blank(text[at]) ? !byte_is_space(text[at + 1])
-                                    : text[at] == '<' && !byte_is_blank(text[at - 1]))
-            return at;
-    }
-    /* After a fold, a parenthesis would open a comment, and "=" an encoded-word. */
-    while (last > indent + 1 &&
-           (byte_is_one_of(text[last], "(= \t\r") || byte_is_space(text[last - 1])))
-        last--;
-    return last;
+    return !byte_is_one_of(*at, "(=") && !byte_is_space(*at) && !byte_is_space(at[-1]);
 }
 
-static void append_folded(Buffer *out, Span line, Span line_end, bool keeps_spaces)
+static bool is_between_words(const char *at)
 {
-    while (span_trim_end(line).length >= MAX_LINE_LENGTH) {
-        size_t fold = find_fold(line, keeps_spaces);
+    return byte_is_blank(*at) ? !byte_is_space(at[1]) : *at == '<' && !byte_is_blank(at[-1]);
+}
 
-        buffer_append(out, span_head(line, fold));
+/* The last place after @start where @line may be folded, or NULL. */
+static const char *find_fold(Span line, const char *start, bool (*suits)(const char *at))
+{
+    for (const char *at = line.data + MAX_LINE_LENGTH - 1; at > start; at--) {
+        if (suits(at))
+            return at;
+    }
+    return NULL;
+}
+
+/*
+ * Folds between two words or items, else inside the URL, whose readers drop the whitespace
+ * (RFC 2369 section 2, RFC 2557 section 4.4.2). With @one_url, spaces are part of that URL.
+ */
+static void append_folded(Buffer *out, Span line, Span line_end, bool one_url)
+{
+    const char *start = skip_blanks(span_end(field_name(line)), span_end(line));
+
+    while (span_trim_end(line).length >= MAX_LINE_LENGTH) {
+        const char *fold = one_url ? NULL : find_fold(line, start, is_between_words);
+
+        if (fold == NULL && (fold = find_fold(line, start, can_fold_url)) == NULL)
+            break;
+        buffer_append(out, span_between(line.data, fold));
         buffer_append(out, line_end);
-        line = span_skip(line, fold);
-        if (!byte_is_blank(*line.data))
+        if (!byte_is_blank(*fold))
             buffer_append_byte(out, ' ');
+        line = span_between(fold, span_end(line));
+        start = fold + 1;
     }
     buffer_append(out, line);
 }

@@ -44,6 +44,7 @@ static void check_folding(const char *format, size_t base_length, const char *ex
         assert_in_range(strlen(*line), 0, 998);
     assert_null(strstr(output, " \r\n"));
     assert_null(strstr(output, "\r\n  "));
+    assert_null(strstr(output, "\r\n :"));
     g_string_replace(unfolded, "\r\n ", "", 0);
     g_string_replace(unfolded, path, "p", 0);
     assert_string_equal(unfolded->str, expected);
@@ -55,6 +56,7 @@ TEST(a_long_header_is_folded)
     for (size_t length = 960; length < 980; length++)
         check_folding("Content-Location: g h i j k l m n o p q r s t u v w xyz\r\n", length,
                       "Content-Location: http://a/p/g h i j k l m n o p q r s t u v w xyz\r\n");
+    check_folding("X-URL :g\r\n", 1000, "X-URL :http://a/p/g\r\n");
     check_folding("X-URL: g\r\n", 2500, "X-URL:http://a/p/g\r\n");
 }
 
