@@ -50,6 +50,9 @@ static Charset look_up(Span label)
         if (span_is_among(label, charsets[i].labels))
             return charsets[i].charset;
     }
+    /* iconv would skip the stray bytes, and could find a name that the table means to catch. */
+    if (search_word_end(label.data, span_end(label), "-_.:") < span_end(label))
+        return (Charset){SPAN("unknown"), CHARSET_PLAIN};
     return (Charset){span_head(label, LONGEST_NAME), CHARSET_PLAIN};
 }
 

@@ -39,18 +39,19 @@ static void scan_base(const Tag *tag, const Sink *sink)
     }
 }
 
-static bool is_refresh(const Tag *tag)
+static bool stands_for_header(const Tag *tag, Span name)
 {
     const Attribute *equivalent = tag_find(tag, SPAN("http-equiv"));
 
-    return equivalent != NULL && span_is(span_trim(equivalent->value), SPAN("refresh"));
+    return equivalent != NULL && span_is(span_trim(equivalent->value), name);
 }
 
 static bool holds_urls(const Tag *tag, const Attribute *attribute)
 {
     const AttributeRule *rule = attribute->rule;
 
-    if (rule->kind == VALUE_OTHER || (rule->kind == VALUE_REFRESH && !is_refresh(tag)) ||
+    if (rule->kind == VALUE_OTHER ||
+        (rule->kind == VALUE_REFRESH && !stands_for_header(tag, SPAN("refresh"))) ||
         (rule->kind == VALUE_CODEBASE_URLS && tag_find(tag, SPAN("codebase")) != NULL))
         return false;
     return span_is_among(tag->name, tag->foreign ? rule->foreign_elements : rule->html_elements);
@@ -174,7 +175,7 @@ static Span declared_charset(const Tag *tag)
 
     if (charset != NULL)
         return span_trim(charset->value);
-    if (content == NULL || tag_find(tag, SPAN("http-equiv")) == NULL)
+    if (content == NULL || !stands_for_header(tag, SPAN("content-type")))
         return SPAN("");
 
     const char *end = span_end(content->value);

@@ -21,6 +21,11 @@ static const Case masked[] = {
     {"named by http-equiv",
      "Content-Type: text/html\n\n<meta http-equiv=content-type content='text/html; charset=sjis'>"
      "<a href=" G "\225\\>"},
+    {"not named by a refresh",
+     "Content-Type: text/html\n\n<meta http-equiv=refresh content=0;" G "?charset=sjis>"
+     "<a href=" G "\225[[\\|/]]>"},
+    {"a label with a stray byte", HTML("\"\032utf16\"") "<base href=http://e/\351\351/><a "
+                                                        "href=[[http://e/%EF%BF%BD%EF%BF%BD/]]g>"},
     {"a document that is wrong about itself",
      "Content-Type: text/html\n\n<meta charset=utf-16><a href=" G ">"},
     {"unknown", HTML("x-nosuch") "<a href=" G "\351>"},
