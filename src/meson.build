@@ -15,14 +15,14 @@ library_sources = files(
   'mime/gmime.c',
   'mime/header.c',
   'mime/mask.c',
-  'mime/measures.c',
-  'mime/misfit.c',
+  'mime/size-fields.c',
+  'mime/other-formats.c',
   'mime/parameter.c',
   'mime/quoted-printable.c',
   'mime/unicode.c',
   'mime/view.c',
-  'mime/walker.c',
-  'mime/words.c',
+  'mime/tree.c',
+  'mime/encoded-words.c',
   'scan/css.c',
   'scan/entities.c',
   'scan/header.c',
@@ -55,49 +55,6 @@ library_sources = files(
   'rewrite/table.c',
   'rewrite/verdict.c',
   'rewrite/walk.c',
-)
-
-archive_sources = files(
-  'archive/archive.c',
-  'archive/backup.c',
-  'archive/error.c',
-  'archive/files.c',
-  'archive/filter.c',
-  'archive/folder.c',
-  'archive/folders.c',
-  'archive/in-place.c',
-  'archive/listing.c',
-  'archive/lock.c',
-  'archive/mail-file.c',
-  'archive/maildir.c',
-  'archive/mbox.c',
-  'archive/metadata.c',
-  'archive/named-path.c',
-  'archive/output.c',
-  'archive/pipeline.c',
-  'archive/reader.c',
-  'archive/run.c',
-  'archive/separator.c',
-  'archive/source.c',
-  'archive/staged.c',
-  'archive/stream.c',
-  'archive/visit.c',
-)
-
-command_sources = files(
-  'cli/convert.c',
-  'cli/explain.c',
-  'cli/io.c',
-  'cli/links.c',
-  'cli/main.c',
-  'cli/parse.c',
-  'cli/progress.c',
-  'cli/resolve.c',
-  'cli/rewrite.c',
-  'cli/settings.c',
-  'cli/status.c',
-  'cli/summary.c',
-  'cli/text.c',
 )
 
 entity_table = custom_target(
@@ -153,14 +110,5 @@ basemail_dep = declare_dependency(
 meson.override_dependency('basemail', basemail_dep)
 
 if get_option('command')
-  archive_dependencies = [
-    core_dep,
-    dependency('zlib'),
-    dependency('threads'),
-    cc.find_library('lockfile', has_headers: 'lockfile.h'),
-  ]
-  archive_dep = declare_dependency(
-    link_with: static_library('archive', archive_sources, dependencies: archive_dependencies),
-    dependencies: archive_dependencies,
-  )
+  subdir('cli')
 endif

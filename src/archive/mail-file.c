@@ -3,7 +3,7 @@
 #include "archive/backup.h"
 #include "archive/maildir.h"
 #include "archive/mbox.h"
-#include "mime/misfit.h"
+#include "mime/other-formats.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -17,7 +17,7 @@ static bool has_extension(const char *name, const char *extensions)
 {
     const char *dot = strrchr(name, '.');
 
-    return dot != NULL && span_is_among(span_of_string(dot + 1), extensions);
+    return dot != NULL && span_in_list_nocase(span_of_string(dot + 1), extensions);
 }
 
 static bool is_number(const char *name)
@@ -63,7 +63,7 @@ static bool classify_named(MailFile *file, GError **error)
     if (format != FORMAT_AUTO || is_message_by_name(file))
         file->stream.is_mbox = format == FORMAT_MBOX;
 
-    const char *misfit = misfit_describe(buffer_span(&file->source.pending));
+    const char *misfit = other_format_describe(buffer_span(&file->source.pending));
     return misfit == NULL || format == FORMAT_SINGLE ||
            fail(error, ARCHIVE_ERROR_DATA, file->path, misfit);
 }
@@ -86,7 +86,7 @@ static bool classify_found(MailFile *file, GError **error)
     if (file->is_mail)
         return true;
 
-    const char *misfit = misfit_describe(buffer_span(&file->source.pending));
+    const char *misfit = other_format_describe(buffer_span(&file->source.pending));
     if (misfit != NULL && has_extension(file->name, "msg pst ost mbox mbx"))
         run_notice(file->stream.run, "%s: left as it is: %s", file->path, misfit);
     file->is_compressed = false;

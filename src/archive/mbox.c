@@ -26,7 +26,7 @@ static guint64 declared_end(Span message)
 {
     Span rest = skip_preamble(message);
     const char *limit = search_text(rest.data, span_end(rest), SPAN("\n\n"));
-    const char *found = search_word(rest.data, limit, SPAN("\ncontent-length:"));
+    const char *found = search_text_nocase(rest.data, limit, SPAN("\ncontent-length:"));
     guint64 length = 0;
 
     if (found == limit ||

@@ -14,7 +14,7 @@ static inline bool matches(const char *at, Span text, unsigned char fold)
 {
     Span here = {at, text.length};
 
-    return fold != 0 ? span_is(here, text) : *at == *text.data && span_equal(here, text);
+    return fold != 0 ? span_equal_nocase(here, text) : *at == *text.data && span_equal(here, text);
 }
 
 /* The first match among the positions from @at that @bits marks, or NULL. */
@@ -72,7 +72,7 @@ const char *search_text(const char *at, const char *end, Span text)
     return search(at, end, text, 0);
 }
 
-const char *search_word(const char *at, const char *end, Span word)
+const char *search_text_nocase(const char *at, const char *end, Span word)
 {
     return search(at, end, word, 'a' - 'A');
 }

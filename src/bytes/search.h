@@ -65,7 +65,7 @@ ALWAYS_INLINE const char *search_word_end(const char *at, const char *end, const
 const char *search_text(const char *at, const char *end, Span text);
 
 /* As search_text(), for a lower-case @word in any letter case. */
-const char *search_word(const char *at, const char *end, Span word);
+const char *search_text_nocase(const char *at, const char *end, Span word);
 
 static inline const char *search_not_base64(const char *at, const char *end)
 {

@@ -11,7 +11,7 @@ static bool is_word(Span span, const char *word)
     return *word == '*' || ((*word == ' ' || *word == '\0') && matched == span.length);
 }
 
-bool span_is_among(Span span, const char *words)
+bool span_in_list_nocase(Span span, const char *words)
 {
     if (span.length == 0 || *span.data == '\0' || *words == '\0')
         return *words == '*';

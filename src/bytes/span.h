@@ -116,7 +116,7 @@ static inline guint64 bytes_pack(const char *at, size_t length)
 }
 
 /* Whether @span is the lower-case @word in any letter case. */
-static inline bool span_is(Span span, Span word)
+static inline bool span_equal_nocase(Span span, Span word)
 {
     if (span.length != word.length)
         return false;
@@ -130,9 +130,9 @@ static inline bool span_is(Span span, Span word)
 }
 
 /* Whether @span starts with the lower-case @word in any letter case. */
-static inline bool span_opens(Span span, Span word)
+static inline bool span_starts_nocase(Span span, Span word)
 {
-    return span_is(span_head(span, word.length), word);
+    return span_equal_nocase(span_head(span, word.length), word);
 }
 
 static inline const char *skip_spaces(const char *at, const char *end)
@@ -184,7 +184,7 @@ static inline Span span_skip_bom(Span span)
  * Whether @span, in any letter case, is one of @words: lower case, separated by single spaces.
  * A word that ends in '*' matches whatever starts with it; a list that is "*" matches all.
  */
-bool span_is_among(Span span, const char *words);
+bool span_in_list_nocase(Span span, const char *words);
 
 bool span_is_ascii(Span span);
 

@@ -62,7 +62,7 @@ void settings_init(Settings *settings, GOptionContext *context, const char *name
     for (size_t i = 0; i < G_N_ELEMENTS(entries); i++) {
         Span name = span_of_string(entries[i].long_name);
 
-        if (span_is_among(name, names) || span_is_among(name, "help version"))
+        if (span_in_list_nocase(name, names) || span_in_list_nocase(name, "help version"))
             taken[count++] = entries[i];
     }
     g_option_context_add_main_entries(context, taken, NULL);

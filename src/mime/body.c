@@ -2,8 +2,8 @@
 
 #include "bytes/search.h"
 #include "mime/field.h"
-#include "mime/measures.h"
 #include "mime/quoted-printable.h"
+#include "mime/size-fields.h"
 
 void body_decode(Body *body, const Entity *entity, bool *exhausted)
 {
@@ -113,7 +113,7 @@ bool body_apply_edits(Body *body, Edits *edits, Edits *out)
 
     if (edits_count(edits) == 0)
         return true;
-    measures_update_digest(entity, &content, out);
+    size_fields_update_digest(entity, &content, out);
 
     bool encoded = entity->encoding != ENCODING_LINES && entity->encoding != ENCODING_BINARY;
     bool converted = !encoded && needs_encoding(entity, edits);
@@ -129,6 +129,6 @@ bool body_apply_edits(Body *body, Edits *edits, Edits *out)
         stay_quoted_printable(body, edits, out);
     else if (!base64_apply_edits(&body->base64, &content, out))
         return false;
-    measures_update_size(entity, out, first);
+    size_fields_update_length(entity, out, first);
     return true;
 }

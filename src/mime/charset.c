@@ -47,7 +47,7 @@ static Charset look_up(Span label)
     if (label.length == 0)
         return charsets[0].charset;
     for (size_t i = 0; i < G_N_ELEMENTS(charsets); i++) {
-        if (span_is_among(label, charsets[i].labels))
+        if (span_in_list_nocase(label, charsets[i].labels))
             return charsets[i].charset;
     }
     /* iconv would skip the stray bytes, and could find a name that the table means to catch. */
@@ -61,8 +61,9 @@ static bool is_little_endian(Span label, Span text)
 {
     Span suffix = span_skip(label, label.length - 2);
 
-    return span_is(suffix, SPAN("le")) || (!span_is(suffix, SPAN("be")) && text.length >= 2 &&
-                                           text.data[0] != '\0' && text.data[1] == '\0');
+    return span_equal_nocase(suffix, SPAN("le")) ||
+           (!span_equal_nocase(suffix, SPAN("be")) && text.length >= 2 && text.data[0] != '\0' &&
+            text.data[1] == '\0');
 }
 
 Charset charset_of(Span label, Span text)

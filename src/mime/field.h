@@ -13,7 +13,7 @@ Span field_name(Span text);
 /* Whether @field has the lower-case @name. */
 static inline bool field_is(Span field, Span name)
 {
-    if (!span_opens(field, name))
+    if (!span_starts_nocase(field, name))
         return false;
 
     const char *colon = skip_blanks(field.data + name.length, span_end(field));

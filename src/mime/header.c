@@ -81,7 +81,7 @@ void header_read_content_type(Entity *entity, Span value)
     if (type.length > 0 && subtype.length > 0) {
         entity->type = type;
         entity->subtype = subtype;
-    } else if (type.length > 0 && !span_is(type, SPAN("text"))) {
+    } else if (type.length > 0 && !span_equal_nocase(type, SPAN("text"))) {
         /* RFC 2045 would read it as text, but a bare "image" or "pdf" is nothing to edit. */
         entity->type = SPAN("application");
         entity->subtype = SPAN("octet-stream");
@@ -97,7 +97,7 @@ Encoding header_read_encoding(Span value)
 
     Span name = field_take_token(&value);
     for (size_t i = 0; i < G_N_ELEMENTS(encodings); i++) {
-        if (span_is_among(name, encodings[i].names))
+        if (span_in_list_nocase(name, encodings[i].names))
             return encodings[i].encoding;
     }
     return ENCODING_UNKNOWN;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bytes/search.h"
-#include "mime/walker.h"
+#include "mime/tree.h"
 
 /* @message less what files put before its header: a BOM, blank lines, a "From " line. */
 Span header_skip_preamble(Span message);

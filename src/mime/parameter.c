@@ -85,7 +85,7 @@ Span parameter_find(Span parameters, Span name, char **decoded)
         bool whole = found.length == name.length;
 
         /* RFC 2231 spreads a value over "name*0", "name*1*" and so on. */
-        if (!span_opens(found, name) || (!whole && found.data[name.length] != '*'))
+        if (!span_starts_nocase(found, name) || (!whole && found.data[name.length] != '*'))
             continue;
         if (whole && search_any(value.data, span_end(value), "\\\n") == span_end(value))
             return unquote(value);

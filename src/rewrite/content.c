@@ -22,8 +22,8 @@ static const struct {
 static Syntax find_syntax(const Entity *entity)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(media_types) && entity->encoding != ENCODING_UNKNOWN; i++) {
-        if (span_is(entity->subtype, media_types[i].subtype) &&
-            span_is(entity->type, media_types[i].type))
+        if (span_equal_nocase(entity->subtype, media_types[i].subtype) &&
+            span_equal_nocase(entity->type, media_types[i].type))
             return media_types[i].syntax;
     }
     return SYNTAX_NONE;

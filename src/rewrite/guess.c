@@ -36,9 +36,10 @@ bool guess_is_host(Span url)
 
     if (last.length < 2 || host.length == 0 || !g_ascii_isalnum(*host.data))
         return false;
-    if (span_opens(host, SPAN("www.")) || span_is_among(last, "com org net edu gov"))
+    if (span_starts_nocase(host, SPAN("www.")) || span_in_list_nocase(last, "com org net edu gov"))
         return true;
-    return last.length == 2 && span_is_among(take_last_label(&host), "co com org net ac edu gov");
+    return last.length == 2 &&
+           span_in_list_nocase(take_last_label(&host), "co com org net ac edu gov");
 }
 
 bool guess_is_address(Span url)

@@ -1,8 +1,8 @@
 #include "rewrite/headers.h"
 
 #include "bytes/search.h"
+#include "mime/encoded-words.h"
 #include "mime/field.h"
-#include "mime/words.h"
 #include "rewrite/location.h"
 #include "rewrite/site.h"
 #include "scan/text.h"
@@ -99,7 +99,7 @@ void headers_rewrite(Job *job, const Entity *entity, const Scope *scope, Related
 
     /* One search of the whole header is much faster than one for each field. */
     const char *end = span_end(entity->header);
-    const char *wrapper = search_word(entity->header.data, end, TEXT_WRAPPER_OPENING);
+    const char *wrapper = search_text_nocase(entity->header.data, end, TEXT_WRAPPER_OPENING);
 
     for (size_t i = 0; i < entity->field_count; i++) {
         Span field = entity_field_at(entity, i);
@@ -107,7 +107,7 @@ void headers_rewrite(Job *job, const Entity *entity, const Scope *scope, Related
         bool wrapped = wrapper < span_end(field);
 
         if (wrapped)
-            wrapper = search_word(span_end(field), end, TEXT_WRAPPER_OPENING);
+            wrapper = search_text_nocase(span_end(field), end, TEXT_WRAPPER_OPENING);
         else if (kind == HEADER_OTHER)
             continue;
 

@@ -1,6 +1,6 @@
 #include "rewrite/location.h"
 
-#include "mime/words.h"
+#include "mime/encoded-words.h"
 
 void location_init(Location *location, Job *job, Span field, HeaderKind kind)
 {

@@ -93,7 +93,7 @@ void basemail_options_set_content_type(BasemailOptions *options, const char *con
 bool names_contain(const GPtrArray *names, Span name)
 {
     for (size_t i = 0; i < names_count(names); i++) {
-        if (span_is(name, names_get(names, i)))
+        if (span_equal_nocase(name, names_get(names, i)))
             return true;
     }
     return false;

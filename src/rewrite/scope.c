@@ -55,7 +55,7 @@ static BasemailReason find_protection(const Job *job, const Entity *entity, cons
     if (outer->keep != BASEMAIL_REASON_NONE)
         return outer->keep;
     if (parent != NULL && parent->kind == ENTITY_MULTIPART &&
-        span_is_among(parent->subtype, "signed encrypted"))
+        span_in_list_nocase(parent->subtype, "signed encrypted"))
         return BASEMAIL_REASON_SIGNED;
     if (job->options->keep_dkim && entity_has(entity, FIELD_DKIM_SIGNATURE))
         return BASEMAIL_REASON_DKIM;
@@ -71,7 +71,7 @@ static bool is_attached(const Entity *entity, const Scope *outer)
 
     Span value = field_value(entity_field(entity, FIELD_CONTENT_DISPOSITION));
     field_take_delimiter(&value, '"');
-    return span_is(field_take_token(&value), SPAN("attachment"));
+    return span_equal_nocase(field_take_token(&value), SPAN("attachment"));
 }
 
 void scope_init(Scope *scope, Job *job, const Entity *entity, const Scope *outer)

@@ -1,7 +1,7 @@
 /* The base stack: what each entity declares for itself and what it inherits. */
 #pragma once
 
-#include "mime/walker.h"
+#include "mime/tree.h"
 #include "rewrite/base.h"
 
 typedef struct {

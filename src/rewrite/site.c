@@ -39,7 +39,7 @@ static bool leans_on_base(const Finding *finding)
         return finding->action == BASEMAIL_ACTION_KEPT && finding->resolvable;
 
     Span scheme = url_scheme(url, URL_RFC1808);
-    return span_is_among(scheme, "http: https: ftp:") &&
+    return span_in_list_nocase(scheme, "http: https: ftp:") &&
            url_net_loc(span_skip(url, scheme.length)).length == 0;
 }
 

@@ -1,8 +1,8 @@
 #include "rewrite/walk.h"
 
 #include "mime/header.h"
-#include "mime/measures.h"
-#include "mime/misfit.h"
+#include "mime/other-formats.h"
+#include "mime/size-fields.h"
 #include "rewrite/content.h"
 #include "rewrite/headers.h"
 #include "rewrite/report.h"
@@ -85,7 +85,7 @@ static void walk_children(const Walk *walk, const Entity *entity, Related *relat
         walk->job->part.length = own_number;
     }
     if (edits_count(walk->edits) > first_edit && !job_has_failed(walk->job))
-        measures_update_container(entity, walk->edits, first_edit);
+        size_fields_update_container(entity, walk->edits, first_edit);
 }
 
 static void survey_related(const Walk *walk, const Entity *root, Related *related)
@@ -128,7 +128,7 @@ static void walk_entity(const Walk *walk, const Entity *entity, Related *related
 
     if (entity->kind == ENTITY_ENCODED_MESSAGE)
         walk_encoded_message(walk, entity);
-    else if (multipart && related == NULL && span_is(entity->subtype, SPAN("related")))
+    else if (multipart && related == NULL && span_equal_nocase(entity->subtype, SPAN("related")))
         walk_related(walk, entity);
     else
         walk_children(walk, entity, related);
@@ -161,23 +161,23 @@ static void walk_message(Job *job, Span message, const Scope *outer, unsigned de
         return;
 
     /* The message itself is an entity but not a part. */
-    WalkLimits left = {limits->nesting - depth, (size_t)limits->parts + 1 - job->entities,
+    TreeLimits left = {limits->nesting - depth, (size_t)limits->parts + 1 - job->entities,
                        limits->header_size};
-    switch (tree_walk(&tree, message, &left)) {
-    case WALK_DONE:
+    switch (tree_parse(&tree, message, &left)) {
+    case TREE_PARSED:
         job->entities += tree_root(&tree)->descendants + 1;
         walk_tree(job, tree_root(&tree), outer, depth, edits);
         break;
-    case WALK_TOO_DEEP:
+    case TREE_TOO_DEEP:
         job_exceed(job, LIMIT_NESTING);
         break;
-    case WALK_TOO_MANY_PARTS:
+    case TREE_TOO_MANY_PARTS:
         job_exceed(job, LIMIT_PARTS);
         break;
-    case WALK_HEADER_TOO_LONG:
+    case TREE_HEADER_TOO_LONG:
         job_exceed(job, LIMIT_HEADER);
         break;
-    case WALK_NO_MEMORY:
+    case TREE_NO_MEMORY:
         break;
     }
 }
@@ -196,7 +196,7 @@ void walk_input(Job *job, Span input, Edits *edits)
     }
 
     Span message = header_skip_preamble(input);
-    const char *misfit = misfit_describe(input);
+    const char *misfit = other_format_describe(input);
 
     if (misfit != NULL)
         job_fail(job, BASEMAIL_ERROR_UNSUPPORTED, misfit);

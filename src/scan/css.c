@@ -120,7 +120,7 @@ static void scan_bare_url(CssScanner *css)
 /* The cursor is just past the parenthesis. */
 static void scan_function(CssScanner *css, Span name)
 {
-    if (span_is(name, SPAN("url"))) {
+    if (span_equal_nocase(name, SPAN("url"))) {
         css->at = skip_spaces(css->at, css->end);
         if (css->at < css->end && byte_is_one_of(*css->at, "\"'")) {
             css->depth++;
@@ -131,7 +131,8 @@ static void scan_function(CssScanner *css, Span name)
         return;
     }
     css->depth++;
-    if (span_is(name, SPAN("image-set")) || span_is(name, SPAN("-webkit-image-set")))
+    if (span_equal_nocase(name, SPAN("image-set")) ||
+        span_equal_nocase(name, SPAN("-webkit-image-set")))
         css->image_set_depth = css->depth;
 }
 
@@ -158,8 +159,8 @@ static void scan_at_keyword(CssScanner *css)
     char storage[NAME_CAPACITY + ESCAPE_MAX_PRODUCED];
     Span name = read_name(css, storage);
 
-    css->after_import = span_is(name, SPAN("import"));
-    css->in_naming_rule = span_is_among(name, "namespace document -moz-document");
+    css->after_import = span_equal_nocase(name, SPAN("import"));
+    css->in_naming_rule = span_in_list_nocase(name, "namespace document -moz-document");
 }
 
 static void skip_comment(CssScanner *css)

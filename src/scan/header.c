@@ -1,8 +1,8 @@
 #include "scan/header.h"
 
 #include "bytes/search.h"
+#include "mime/encoded-words.h"
 #include "mime/field.h"
-#include "mime/words.h"
 #include "scan/text.h"
 
 static const Span url_headers[] = {
@@ -42,13 +42,13 @@ HeaderKind header_kind(Span field)
 
 bool header_is_untouchable(Span name)
 {
-    return span_is_among(name, untouchable_headers);
+    return span_in_list_nocase(name, untouchable_headers);
 }
 
 static Span skip_url_label(Span text)
 {
     text = span_trim(text);
-    return span_opens(text, SPAN("url:")) ? span_trim(span_skip(text, 4)) : text;
+    return span_starts_nocase(text, SPAN("url:")) ? span_trim(span_skip(text, 4)) : text;
 }
 
 /* A file name may start with a parenthesis too, so a comment must stand apart. */

@@ -108,19 +108,20 @@ Element html_element(const HtmlNames *names, Span name)
 {
     const ElementRule *rule = &elements[names->elements[slot_of(name)]];
 
-    return span_is(name, rule->name) ? rule->element : ELEMENT_OTHER;
+    return span_equal_nocase(name, rule->name) ? rule->element : ELEMENT_OTHER;
 }
 
 const AttributeRule *html_attribute_rule(const HtmlNames *names, Span name)
 {
     const AttributeRule *rule = &attributes[names->attributes[slot_of(name)]];
 
-    return span_is(name, rule->name) ? rule : NULL;
+    return span_equal_nocase(name, rule->name) ? rule : NULL;
 }
 
 bool html_ends_foreign_content(Span name)
 {
-    return span_is_among(name, "b big blockquote body br center code dd div dl dt em embed h1 h2 "
+    return span_in_list_nocase(name,
+                               "b big blockquote body br center code dd div dl dt em embed h1 h2 "
                                "h3 h4 h5 h6 head hr i img li listing menu meta nobr ol p pre ruby "
                                "s small span strong strike sub sup table tt u ul var");
 }

@@ -31,7 +31,7 @@ typedef enum {
 typedef struct {
     Span name;
     ValueKind kind;
-    const char *html_elements;    /* that have it, for span_is_among() */
+    const char *html_elements;    /* that have it, for span_in_list_nocase() */
     const char *foreign_elements; /* likewise in SVG and MathML */
 } AttributeRule;
 

@@ -103,9 +103,9 @@ static void leave_foreign_content(HtmlReader *reader)
 
 static void end_element(HtmlReader *reader, Span name)
 {
-    if (reader->templates > 0 && span_is(name, SPAN("template")))
+    if (reader->templates > 0 && span_equal_nocase(name, SPAN("template")))
         reader->templates--;
-    if (in_foreign_content(reader) && span_is_among(name, "p br"))
+    if (in_foreign_content(reader) && span_in_list_nocase(name, "p br"))
         leave_foreign_content(reader);
     for (size_t i = reader->context_count; i > reader->comment.context_count; i--) {
         Span open = reader->contexts[i - 1].name;
@@ -176,7 +176,7 @@ static void start_element(HtmlReader *reader, Tag *tag, bool self_closing)
 static void read_comment(HtmlReader *reader)
 {
     Span rest = span_between(reader->at, reader->end);
-    bool conditional = span_opens(rest, SPAN("[if"));
+    bool conditional = span_starts_nocase(rest, SPAN("[if"));
 
     /* Comments do not nest, so an inner condition is simply more of the outer one's markup. */
     if (conditional && reader->comment.rest.data != NULL)

@@ -48,7 +48,7 @@ void html_scan_refresh(Span value, Emitter *emitter)
     at = skip_spaces(at, end);
     if (at < end && byte_is_one_of(*at, ";,"))
         at = skip_spaces(at + 1, end);
-    if (span_opens(span_between(at, end), SPAN("url"))) {
+    if (span_starts_nocase(span_between(at, end), SPAN("url"))) {
         const char *equals = skip_spaces(at + 3, end);
 
         if (equals < end && *equals == '=')

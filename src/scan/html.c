@@ -29,7 +29,7 @@ static void scan_base(const Tag *tag, const Sink *sink)
     Attribute attribute;
 
     for (const char *start = rest.data; html_take_attribute(&rest, &attribute); start = rest.data) {
-        if (span_is(attribute.name, SPAN("href"))) {
+        if (span_equal_nocase(attribute.name, SPAN("href"))) {
             Emitter emitter = attribute_emitter(tag, &attribute, sink);
 
             emitter.reference.role = ROLE_BASE;
@@ -43,7 +43,7 @@ static bool stands_for_header(const Tag *tag, Span name)
 {
     const Attribute *equivalent = tag_find(tag, SPAN("http-equiv"));
 
-    return equivalent != NULL && span_is(span_trim(equivalent->value), name);
+    return equivalent != NULL && span_equal_nocase(span_trim(equivalent->value), name);
 }
 
 static bool holds_urls(const Tag *tag, const Attribute *attribute)
@@ -54,14 +54,15 @@ static bool holds_urls(const Tag *tag, const Attribute *attribute)
         (rule->kind == VALUE_REFRESH && !stands_for_header(tag, SPAN("refresh"))) ||
         (rule->kind == VALUE_CODEBASE_URLS && tag_find(tag, SPAN("codebase")) != NULL))
         return false;
-    return span_is_among(tag->name, tag->foreign ? rule->foreign_elements : rule->html_elements);
+    return span_in_list_nocase(tag->name,
+                               tag->foreign ? rule->foreign_elements : rule->html_elements);
 }
 
 static void scan_url(const Tag *tag, const Attribute *attribute, const Sink *sink)
 {
     Emitter emitter = attribute_emitter(tag, attribute, sink);
 
-    if (span_is(tag->name, SPAN("a")) || span_is(tag->name, SPAN("area")))
+    if (span_equal_nocase(tag->name, SPAN("a")) || span_equal_nocase(tag->name, SPAN("area")))
         emitter.reference.role = ROLE_HYPERLINK;
     emitter.reference.local_fragments |= attribute->rule->kind == VALUE_MAP_URL;
     emit(&emitter, attribute->value);
@@ -123,7 +124,7 @@ static bool next_tag_near(HtmlReader *reader, Tag *tag, Span document, Span open
                           const char **candidate)
 {
     if (*candidate < reader->at || *candidate == document.data)
-        *candidate = search_word(reader->at, span_end(document), opening);
+        *candidate = search_text_nocase(reader->at, span_end(document), opening);
     return *candidate < span_end(document) && html_reader_next(reader, tag);
 }
 
@@ -159,7 +160,8 @@ void html_scan_anchors(Markup markup, const Sink *sink)
     html_reader_init(&reader, markup.text, markup.xml);
     while (html_reader_next(&reader, &tag)) {
         for (const Attribute *at = tag.known; at < tag.known + tag.known_count; at++) {
-            if (span_is(at->name, SPAN("id")) || span_is(at->name, SPAN("name"))) {
+            if (span_equal_nocase(at->name, SPAN("id")) ||
+                span_equal_nocase(at->name, SPAN("name"))) {
                 Emitter emitter = attribute_emitter(&tag, at, sink);
 
                 emit(&emitter, at->value);
@@ -179,7 +181,7 @@ static Span declared_charset(const Tag *tag)
         return SPAN("");
 
     const char *end = span_end(content->value);
-    Span label = span_between(search_word(content->value.data, end, SPAN("charset=")), end);
+    Span label = span_between(search_text_nocase(content->value.data, end, SPAN("charset=")), end);
 
     label = span_skip(label, strlen("charset="));
     return span_trim(span_between(label.data, search_byte(label.data, end, ';')));
@@ -200,5 +202,5 @@ Span html_find_charset(Markup markup)
             label = declared_charset(&tag);
     }
     /* Text that could be read this far as ASCII is not UTF-16, whatever it says. */
-    return span_is_among(label, "utf-16* utf-32* utf-7 unicode*") ? SPAN("") : label;
+    return span_in_list_nocase(label, "utf-16* utf-32* utf-7 unicode*") ? SPAN("") : label;
 }

@@ -18,7 +18,8 @@ Span text_find_wrapper(Span text)
 {
     const char *end = span_end(text);
 
-    for (const char *at = text.data; (at = search_word(at, end, TEXT_WRAPPER_OPENING)) < end;) {
+    for (const char *at = text.data;
+         (at = search_text_nocase(at, end, TEXT_WRAPPER_OPENING)) < end;) {
         const char *start = at + TEXT_WRAPPER_OPENING.length;
 
         at = search_any(start, end, "<>");
@@ -79,7 +80,8 @@ static void scan_bare(Span text, Emitter *emitter)
         const char *start = slashes || may_be_mail ? scheme_start(from, colon) : colon;
 
         from = colon + 1;
-        if (start == colon || (!slashes && !span_is(span_between(start, colon), SPAN("mailto"))))
+        if (start == colon ||
+            (!slashes && !span_equal_nocase(span_between(start, colon), SPAN("mailto"))))
             continue;
         from = search_any(from, end, " \n\r\t<>\"");
 

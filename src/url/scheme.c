@@ -16,7 +16,7 @@ static const struct {
 SchemeClass scheme_classify(Span name)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(schemes); i++) {
-        if (span_is_among(name, schemes[i].names))
+        if (span_in_list_nocase(name, schemes[i].names))
             return schemes[i].class;
     }
     return SCHEME_UNKNOWN;

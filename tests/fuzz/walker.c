@@ -1,6 +1,6 @@
 /* Every entity lies inside its parent and after its elder sibling, and its fields tile its header.
  */
-#include "mime/walker.h"
+#include "mime/tree.h"
 #include "target.h"
 
 static void check_entity(const Entity *entity, Span room)
@@ -31,6 +31,6 @@ void fuzz(Span input)
     bool exhausted = false;
     g_auto(Tree) tree = tree_new(&exhausted);
 
-    if (tree_walk(&tree, input, &(WalkLimits){20, 200, 2000}) == WALK_DONE)
+    if (tree_parse(&tree, input, &(TreeLimits){20, 200, 2000}) == TREE_PARSED)
         check_entity(tree_root(&tree), input);
 }

@@ -23,11 +23,12 @@ static void describe_ours(Span message, GString *text)
     bool exhausted = false;
     g_auto(Tree) tree = tree_new(&exhausted);
 
-    assert_int_equal(tree_walk(&tree, message, &(WalkLimits){100, 10000, 16384}), WALK_DONE);
+    assert_int_equal(tree_parse(&tree, message, &(TreeLimits){100, 10000, 16384}), TREE_PARSED);
     for (const Entity *at = tree_root(&tree); at < entity_after(tree_root(&tree)); at++) {
         g_autofree char *type = g_strdup_printf("%.*s/%.*s", (int)at->type.length, at->type.data,
                                                 (int)at->subtype.length, at->subtype.data);
-        bool container = at->kind == ENTITY_MESSAGE || span_is(at->type, SPAN("multipart"));
+        bool container =
+            at->kind == ENTITY_MESSAGE || span_equal_nocase(at->type, SPAN("multipart"));
 
         /* GMime drops the empty part between two boundary lines, which IMAP servers count. */
         if (!at->is_message && span_end(at->body) == at->header.data)

@@ -29,7 +29,7 @@ static void check(Span text)
     assert_ptr_equal(search_any(text.data, end, "<"), find(text, SPAN("<"), compare_exactly));
     assert_ptr_equal(search_text(text.data, end, SPAN("</")),
                      find(text, SPAN("</"), compare_exactly));
-    assert_ptr_equal(search_word(text.data, end, SPAN("<ab")),
+    assert_ptr_equal(search_text_nocase(text.data, end, SPAN("<ab")),
                      find(text, SPAN("<ab"), g_ascii_strncasecmp));
 }
 

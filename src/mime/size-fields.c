@@ -1,4 +1,4 @@
-#include "mime/measures.h"
+#include "mime/size-fields.h"
 
 #include "bytes/search.h"
 #include "mime/field.h"
@@ -95,7 +95,7 @@ static void replace_value(const Entity *entity, KnownField field, const char *va
     }
 }
 
-void measures_update_digest(const Entity *entity, const Splice *content, Edits *out)
+void size_fields_update_digest(const Entity *entity, const Splice *content, Edits *out)
 {
     if (!entity_has(entity, FIELD_CONTENT_MD5))
         return;
@@ -108,7 +108,7 @@ void measures_update_digest(const Entity *entity, const Splice *content, Edits *
     replace_value(entity, FIELD_CONTENT_MD5, value, out);
 }
 
-void measures_update_size(const Entity *entity, Edits *edits, size_t first)
+void size_fields_update_length(const Entity *entity, Edits *edits, size_t first)
 {
     if (!entity_has(entity, FIELD_CONTENT_LENGTH) && !entity_has(entity, FIELD_LINES))
         return;
@@ -121,11 +121,11 @@ void measures_update_size(const Entity *entity, Edits *edits, size_t first)
     replace_value(entity, FIELD_LINES, lines, edits);
 }
 
-void measures_update_container(const Entity *entity, Edits *edits, size_t first)
+void size_fields_update_container(const Entity *entity, Edits *edits, size_t first)
 {
     Splice body = splice_from(entity->body, edits, first);
 
     /* An edit of the digest goes before those of the body. */
-    measures_update_digest(entity, &body, edits);
-    measures_update_size(entity, edits, first + edits_count(edits) - body.last);
+    size_fields_update_digest(entity, &body, edits);
+    size_fields_update_length(entity, edits, first + edits_count(edits) - body.last);
 }

@@ -6,4 +6,4 @@
 #define GZIP_MAGIC SPAN("\x1F\x8B\x08")
 
 /* What is wrong with the file that starts with @text, or NULL. */
-const char *misfit_describe(Span text);
+const char *other_format_describe(Span text);

@@ -64,15 +64,15 @@ typedef struct {
     unsigned nesting;
     size_t entities;
     size_t header_size;
-} WalkLimits;
+} TreeLimits;
 
 typedef enum {
-    WALK_DONE,
-    WALK_TOO_DEEP,
-    WALK_TOO_MANY_PARTS,
-    WALK_HEADER_TOO_LONG,
-    WALK_NO_MEMORY,
-} WalkStatus;
+    TREE_PARSED,
+    TREE_TOO_DEEP,
+    TREE_TOO_MANY_PARTS,
+    TREE_HEADER_TOO_LONG,
+    TREE_NO_MEMORY,
+} TreeStatus;
 
 typedef struct {
     Buffer entities; /* of Entity, each before its children */
@@ -84,8 +84,8 @@ Tree tree_new(bool *exhausted);
 void tree_clear(Tree *tree);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tree, tree_clear)
 
-/* @message is under 4 GiB. The tree can be used only after WALK_DONE. */
-WalkStatus tree_walk(Tree *tree, Span message, const WalkLimits *limits);
+/* @message is under 4 GiB. The tree can be used only after TREE_PARSED. */
+TreeStatus tree_parse(Tree *tree, Span message, const TreeLimits *limits);
 
 static inline const Entity *tree_root(const Tree *tree)
 {

@@ -1,4 +1,4 @@
-#include "mime/walker.h"
+#include "mime/tree.h"
 
 #include "bytes/search.h"
 #include "mime/field.h"
@@ -21,10 +21,10 @@ typedef struct {
 
 typedef struct {
     Tree *tree;
-    const WalkLimits *limits;
+    const TreeLimits *limits;
     const char *end;
     const Boundary *open;
-    WalkStatus status;
+    TreeStatus status;
 } Walker;
 
 static Delimiter walk_entity(Walker *walker, const char *start, Entity entity);
@@ -46,7 +46,7 @@ static Delimiter end_of_message(const Walker *walker)
     return (Delimiter){.line = {walker->end, 0}};
 }
 
-static Delimiter stop(Walker *walker, WalkStatus status)
+static Delimiter stop(Walker *walker, TreeStatus status)
 {
     walker->status = status;
     return end_of_message(walker);
@@ -116,7 +116,7 @@ static const char *read_field(Walker *walker, Entity *entity, Span field)
     if (known == FIELD_CONTENT_TYPE)
         field = span_between(field.data, header_content_type_end(field, walker->end));
     if (known <= FIELD_BASE && span_chomp(field).length > walker->limits->header_size)
-        walker->status = WALK_HEADER_TOO_LONG;
+        walker->status = TREE_HEADER_TOO_LONG;
     else if (known == FIELD_CONTENT_TYPE)
         header_read_content_type(entity, field_value(field));
     else if (known == FIELD_CONTENT_TRANSFER_ENCODING)
@@ -160,12 +160,12 @@ static Span read_boundary(Tree *tree, Span parameters)
 
 static void classify(Tree *tree, Entity *entity)
 {
-    if (span_is(entity->type, SPAN("multipart"))) {
+    if (span_equal_nocase(entity->type, SPAN("multipart"))) {
         entity->boundary = read_boundary(tree, entity->parameters);
         if (entity->boundary.length > 0)
             entity->kind = ENTITY_MULTIPART;
-    } else if (span_is(entity->type, SPAN("message")) &&
-               span_is_among(entity->subtype, "rfc822 global news rfc2822")) {
+    } else if (span_equal_nocase(entity->type, SPAN("message")) &&
+               span_in_list_nocase(entity->subtype, "rfc822 global news rfc2822")) {
         if (entity->encoding == ENCODING_LINES || entity->encoding == ENCODING_BINARY)
             entity->kind = ENTITY_MESSAGE;
         else if (entity->encoding != ENCODING_UNKNOWN)
@@ -200,7 +200,7 @@ Entity entity_new_bare(Span body, Span content_type)
 static Delimiter walk_multipart(Walker *walker, const Entity *entity)
 {
     Boundary boundary = {entity->boundary, hash_boundary(entity->boundary), walker->open};
-    bool digest = span_is(entity->subtype, SPAN("digest"));
+    bool digest = span_equal_nocase(entity->subtype, SPAN("digest"));
 
     walker->open = &boundary;
     Delimiter delimiter = find_delimiter(walker, entity->body.data);
@@ -222,16 +222,16 @@ static Delimiter walk_entity(Walker *walker, const char *start, Entity entity)
     Delimiter delimiter;
 
     if (entity.depth > walker->limits->nesting)
-        return stop(walker, WALK_TOO_DEEP);
+        return stop(walker, TREE_TOO_DEEP);
     if (index >= walker->limits->entities)
-        return stop(walker, WALK_TOO_MANY_PARTS);
+        return stop(walker, TREE_TOO_MANY_PARTS);
     read_header(walker, &entity, start);
-    if (walker->status != WALK_DONE)
+    if (walker->status != TREE_PARSED)
         return end_of_message(walker);
     classify(walker->tree, &entity);
     BUFFER_PUSH(entities, entity);
     if (*entities->exhausted)
-        return stop(walker, WALK_NO_MEMORY);
+        return stop(walker, TREE_NO_MEMORY);
 
     if (entity.kind == ENTITY_MULTIPART)
         delimiter = walk_multipart(walker, &entity);
@@ -265,12 +265,12 @@ static void link_entities(Tree *tree)
     }
 }
 
-WalkStatus tree_walk(Tree *tree, Span message, const WalkLimits *limits)
+TreeStatus tree_parse(Tree *tree, Span message, const TreeLimits *limits)
 {
     Walker walker = {.tree = tree, .limits = limits, .end = span_end(message)};
 
     walk_entity(&walker, message.data, default_entity(0, true, false));
-    if (walker.status == WALK_DONE)
+    if (walker.status == TREE_PARSED)
         link_entities(tree);
     return walker.status;
 }

@@ -5,13 +5,13 @@
 #pragma once
 
 #include "bytes/edits.h"
-#include "mime/walker.h"
+#include "mime/tree.h"
 
 /* Content-MD5, from the decoded @content. */
-void measures_update_digest(const Entity *entity, const Splice *content, Edits *out);
+void size_fields_update_digest(const Entity *entity, const Splice *content, Edits *out);
 
 /* Content-Length and Lines. The edits from @first on are those of the body. */
-void measures_update_size(const Entity *entity, Edits *edits, size_t first);
+void size_fields_update_length(const Entity *entity, Edits *edits, size_t first);
 
 /* All of them, for an entity whose body is other entities. */
-void measures_update_container(const Entity *entity, Edits *edits, size_t first);
+void size_fields_update_container(const Entity *entity, Edits *edits, size_t first);

@@ -1,4 +1,4 @@
-#include "mime/misfit.h"
+#include "mime/other-formats.h"
 
 #include "bytes/search.h"
 #include "mime/field.h"
@@ -15,7 +15,7 @@ static bool has_only_carriage_returns(Span text)
            (field_name(span_skip_bom(text)).length > 0 || span_starts(text, SPAN("From ")));
 }
 
-const char *misfit_describe(Span text)
+const char *other_format_describe(Span text)
 {
     if (span_starts(text, SPAN("\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1")))
         return "this is an Outlook .msg or other Office file, not MIME; export it as .eml";

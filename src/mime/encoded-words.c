@@ -1,4 +1,4 @@
-#include "mime/words.h"
+#include "mime/encoded-words.h"
 
 #include "bytes/search.h"
 #include "mime/charset.h"
