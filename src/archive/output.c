@@ -14,7 +14,7 @@
 
 void output_init(Output *output, int fd, const char *path)
 {
-    *output = (Output){.fd = fd, .path = path, .buffer = buffer_new(&output->exhausted)};
+    *output = (Output){.fd = fd, .path = path, .buffer = buffer_new(&output->memory)};
 }
 
 static void stop_deflating(Output *output)
@@ -77,7 +77,7 @@ static void write_all(Output *output, Span bytes)
 
 static void write_buffer(Output *output)
 {
-    if (!output->exhausted)
+    if (!output->memory.exhausted)
         write_all(output, buffer_span(&output->buffer));
     output->buffer.length = 0;
 }
@@ -117,7 +117,7 @@ void output_write(Output *output, Span bytes)
 
 bool output_check(const Output *output, GError **error)
 {
-    if (output->exhausted)
+    if (output->memory.exhausted)
         return fail_memory(error, output->path);
     return output->failure == 0 ||
            fail(error, ARCHIVE_ERROR_WRITE, output->path, g_strerror(output->failure));

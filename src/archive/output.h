@@ -10,7 +10,7 @@ typedef struct {
     int fd; /* not owned; -1 keeps everything in the buffer */
     const char *path;
     Buffer buffer;
-    bool exhausted;
+    Memory memory;
     int failure; /* the errno of the first write that failed */
     gzFile deflater;
 

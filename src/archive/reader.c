@@ -52,5 +52,6 @@ bool reader_next(Reader *reader, Messages *messages, GError **error)
     }
     if (used > 0)
         messages->text = source_take(source, used, &messages->storage, messages->text);
-    return !(source->exhausted || *messages->slices.exhausted) || fail_memory(error, source->path);
+    return !(source->memory.exhausted || messages->slices.memory->exhausted) ||
+           fail_memory(error, source->path);
 }

@@ -17,8 +17,8 @@ bool source_init(Source *source, int fd, const char *path, GError **error)
     *source = (Source){
         .fd = fd,
         .path = path,
-        .pending = buffer_new(&source->exhausted),
-        .compressed = buffer_new(&source->exhausted),
+        .pending = buffer_new(&source->memory),
+        .compressed = buffer_new(&source->memory),
     };
     if (fstat(fd, &source->status) != 0)
         return fail_errno(error, ARCHIVE_ERROR_READ, path);
@@ -165,7 +165,7 @@ static void release_pages(const Source *source, Span used)
 Span source_take(Source *source, size_t length, Buffer *storage, Span previous)
 {
     Span pending = source_pending(source);
-    Buffer spare = {storage->data, 0, storage->capacity, &source->exhausted};
+    Buffer spare = {storage->data, 0, storage->capacity, &source->memory};
 
     if (source->mapping.data != NULL) {
         release_pages(source, previous);
@@ -174,7 +174,7 @@ Span source_take(Source *source, size_t length, Buffer *storage, Span previous)
     }
     if (spare.capacity > MOST_KEPT)
         buffer_clear(&spare);
-    *storage = (Buffer){source->pending.data, length, source->pending.capacity, storage->exhausted};
+    *storage = (Buffer){source->pending.data, length, source->pending.capacity, storage->memory};
     source->pending = spare;
     if (pending.length > length)
         buffer_append(&source->pending, span_skip(pending, length));
@@ -218,7 +218,7 @@ bool source_start_inflating(Source *source, GError **error)
     if (inflateInit2(source->inflater, GZIP_WINDOW) != Z_OK)
         return fail_memory(error, source->path);
     source->compressed = source->pending;
-    source->pending = buffer_new(&source->exhausted);
+    source->pending = buffer_new(&source->memory);
     source->at_end = false;
     feed_inflater(source);
     return true;

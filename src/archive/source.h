@@ -14,7 +14,7 @@ typedef struct {
     guint64 offset; /* in the file, of the next read */
     bool at_end;
     Buffer pending; /* read and not yet used */
-    bool exhausted;
+    Memory memory;
 
     Span mapping; /* if it has data, what is pending is in here and not in the buffer */
     size_t mapping_used;

@@ -17,7 +17,7 @@ typedef struct {
     Messages messages;
     Buffer outcomes;
     Buffer listing;
-    bool exhausted;
+    Memory memory;
     guint64 first_number;
     guint64 end_offset;
     Totals totals;
@@ -35,8 +35,8 @@ static void *new_batch(G_GNUC_UNUSED void *data)
 {
     Batch *batch = g_new0(Batch, 1);
 
-    batch->messages.storage = batch->messages.slices = buffer_new(&batch->exhausted);
-    batch->outcomes = batch->listing = buffer_new(&batch->exhausted);
+    batch->messages.storage = batch->messages.slices = buffer_new(&batch->memory);
+    batch->outcomes = batch->listing = buffer_new(&batch->memory);
     return batch;
 }
 
@@ -138,7 +138,8 @@ static void work_on_message(const Stream *stream, Batch *batch, Span text)
     else
         describe(stream, bytes, &outcome, batch);
 
-    batch->exhausted |= g_error_matches(outcome.refusal, BASEMAIL_ERROR, BASEMAIL_ERROR_MEMORY);
+    batch->memory.exhausted |=
+        g_error_matches(outcome.refusal, BASEMAIL_ERROR, BASEMAIL_ERROR_MEMORY);
     batch->totals.refused += outcome.refusal != NULL ? 1 : 0;
     if (outcome.result != NULL || outcome.refusal != NULL)
         BUFFER_PUSH(&batch->outcomes, outcome);
@@ -206,7 +207,7 @@ static bool finish_batch(void *batch_data, void *data)
     Flow *flow = data;
     Stream *stream = flow->stream;
 
-    if (batch->exhausted)
+    if (batch->memory.exhausted)
         return fail_memory(&flow->write_error, stream->source->path);
     if (stream->run->interrupted && !stream->must_finish)
         return fail(&flow->write_error, ARCHIVE_ERROR_INTERRUPTED, stream->source->path,

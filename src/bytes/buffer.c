@@ -1,42 +1,37 @@
 #include "bytes/buffer.h"
 
-#include <stdint.h>
-#include <sys/mman.h>
-
 /* The largest size that glibc serves from its per-thread cache. */
 #define FIRST_CAPACITY 1024
-#define HUGE_PAGE ((size_t)2 << 20)
-#define SMALL_PAGE ((size_t)4 << 10)
+/* A buffer this large grows without a copy, so it can grow in small steps. */
+#define LARGE_CAPACITY ((size_t)4 << 20)
 
-/* Filling a large buffer one small page at a time costs more than the copying itself. */
-static void advise_huge_pages(char *data, size_t size)
+static bool exhaust(Memory *memory, bool past_limit)
 {
-#ifdef MADV_HUGEPAGE
-    /* The whole mapping gets the advice: one that was split could no longer grow without a copy. */
-    size_t lead = (uintptr_t)data % SMALL_PAGE;
-
-    if (size >= 2 * HUGE_PAGE)
-        madvise(data - lead, lead + size, MADV_HUGEPAGE);
-#else
-    (void)data, (void)size;
-#endif
+    if (!memory->exhausted)
+        memory->past_limit = past_limit;
+    memory->exhausted = true;
+    return false;
 }
 
 bool buffer_grow(Buffer *buffer, size_t extra)
 {
-    size_t capacity = 0;
-    char *data = NULL;
+    Memory *memory = buffer->memory;
+    size_t step = buffer->capacity < LARGE_CAPACITY ? buffer->capacity : buffer->capacity / 16;
 
-    if (extra < G_MAXSSIZE - buffer->length) {
-        capacity = MAX(buffer->length + extra + 1, buffer->capacity + buffer->capacity / 2);
-        capacity = MAX(capacity, FIRST_CAPACITY);
-        data = g_try_realloc(buffer->data, capacity);
-    }
-    if (data == NULL) {
-        *buffer->exhausted = true;
-        return false;
-    }
-    advise_huge_pages(data, capacity);
+    if (extra >= G_MAXSSIZE - buffer->length)
+        return exhaust(memory, false);
+
+    size_t capacity = MAX(MAX(buffer->length + extra + 1, buffer->capacity + step), FIRST_CAPACITY);
+    size_t added = capacity - buffer->capacity;
+
+    if (memory->limit > 0 && added > memory->limit - memory->used)
+        return exhaust(memory, true);
+
+    char *data = g_try_realloc(buffer->data, capacity);
+    if (data == NULL)
+        return exhaust(memory, false);
+    if (memory->limit > 0)
+        memory->used += added;
     buffer->data = data;
     buffer->capacity = capacity;
     return true;

@@ -2,18 +2,25 @@
  * Growable bytes, also used as an array of structures.
  *
  * GLib's containers abort when memory runs out, which a library must not do over the size of a
- * message. A Buffer that cannot grow drops the write and raises a flag. All the buffers of one
- * task share that flag, and its owner checks it once before using any result.
+ * message. A Buffer that cannot grow drops the write and marks its Memory as exhausted. All the
+ * buffers of one task share a Memory, and their owner checks it once before using any result.
  */
 #pragma once
 
 #include "bytes/span.h"
 
 typedef struct {
+    size_t limit; /* on the capacity of all the buffers together; 0 for none */
+    size_t used;  /* counted only if there is a limit */
+    bool exhausted;
+    bool past_limit; /* it was the limit that ran out, and not the system's memory */
+} Memory;
+
+typedef struct {
     char *data;
     size_t length;
     size_t capacity;
-    bool *exhausted;
+    Memory *memory;
 } Buffer;
 
 #define BUFFER_ITEMS(buffer, Type) ((Type *)(void *)(buffer)->data)
@@ -21,17 +28,19 @@ typedef struct {
 #define BUFFER_PUSH(buffer, item)                                                                  \
     buffer_append((buffer), (Span){(const char *)&(item), sizeof(item)})
 
-static inline Buffer buffer_new(bool *exhausted)
+static inline Buffer buffer_new(Memory *memory)
 {
-    return (Buffer){.exhausted = exhausted};
+    return (Buffer){.memory = memory};
 }
 
 /* Frees the bytes. The buffer can be used again. */
 static inline void buffer_clear(Buffer *buffer)
 {
     if (buffer->data != NULL) {
+        if (buffer->memory->limit > 0)
+            buffer->memory->used -= buffer->capacity;
         g_free(buffer->data);
-        *buffer = buffer_new(buffer->exhausted);
+        *buffer = buffer_new(buffer->memory);
     }
 }
 

@@ -15,9 +15,9 @@ typedef struct {
     size_t committed; /* how much of the text belongs to an edit */
 } Edits;
 
-static inline Edits edits_new(bool *exhausted)
+static inline Edits edits_new(Memory *memory)
 {
-    return (Edits){buffer_new(exhausted), buffer_new(exhausted), 0};
+    return (Edits){buffer_new(memory), buffer_new(memory), 0};
 }
 
 void edits_clear(Edits *edits);

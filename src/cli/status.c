@@ -6,8 +6,8 @@
 
 void complain(const char *format, ...)
 {
-    bool exhausted = false;
-    g_auto(Buffer) line = buffer_new(&exhausted);
+    Memory memory = {0};
+    g_auto(Buffer) line = buffer_new(&memory);
     va_list arguments;
 
     va_start(arguments, format);
@@ -15,7 +15,7 @@ void complain(const char *format, ...)
     va_end(arguments);
 
     text_append_printable(&line, text);
-    fprintf(stderr, "basemail: %s\n", exhausted ? "out of memory" : buffer_string(&line));
+    fprintf(stderr, "basemail: %s\n", memory.exhausted ? "out of memory" : buffer_string(&line));
 }
 
 int status_of_usage(const char *command, const char *format, ...)

@@ -22,8 +22,8 @@ static guint64 count_kept(const Totals *totals)
 
 void summary_print(const Totals *totals, bool dry_run)
 {
-    bool exhausted = false;
-    g_auto(Buffer) text = buffer_new(&exhausted);
+    Memory memory = {0};
+    g_auto(Buffer) text = buffer_new(&memory);
 
     append_count(&text, "messages: ", totals->messages, " seen");
     append_count(&text, ", ", totals->changed, dry_run ? " would change" : " changed");

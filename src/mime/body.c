@@ -5,12 +5,12 @@
 #include "mime/quoted-printable.h"
 #include "mime/size-fields.h"
 
-void body_decode(Body *body, const Entity *entity, bool *exhausted)
+void body_decode(Body *body, const Entity *entity, Memory *memory)
 {
     body->entity = entity;
     body->content = entity->body;
     body->doubtful = false;
-    body->storage = buffer_new(exhausted);
+    body->storage = buffer_new(memory);
     if (entity->encoding == ENCODING_QUOTED_PRINTABLE) {
         unescape(&body->quoted_printable, &quoted_printable_syntax, entity->body, &body->storage);
         body->content = body->quoted_printable.text;
@@ -41,7 +41,7 @@ static bool grows_too_long(const Splice *line)
  */
 static bool becomes_boundary(const Entity *entity, const Splice *line)
 {
-    g_auto(Buffer) edited = buffer_new(line->edits->text.exhausted);
+    g_auto(Buffer) edited = buffer_new(line->edits->text.memory);
 
     if (!span_starts(line->source, SPAN("-")))
         return false;
@@ -91,7 +91,7 @@ static void declare_quoted_printable(const Entity *entity, Edits *out)
 
 static void become_quoted_printable(const Entity *entity, const Splice *content, Edits *out)
 {
-    g_auto(Buffer) edited = buffer_new(out->text.exhausted);
+    g_auto(Buffer) edited = buffer_new(out->text.memory);
 
     splice_append(content, &edited);
     quoted_printable_encode(entity, buffer_span(&edited), &out->text);

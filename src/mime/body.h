@@ -14,7 +14,7 @@ typedef struct {
     Base64Layout base64;
 } Body;
 
-void body_decode(Body *body, const Entity *entity, bool *exhausted);
+void body_decode(Body *body, const Entity *entity, Memory *memory);
 void body_clear(Body *body);
 
 /*

@@ -130,7 +130,7 @@ static void append_folded(Buffer *out, Span line, Span line_end, bool one_url)
 
 void field_apply_edits(Span field, Span line_end, const Edits *edits, Edits *out)
 {
-    g_auto(Buffer) edited = buffer_new(out->text.exhausted);
+    g_auto(Buffer) edited = buffer_new(out->text.memory);
 
     for (Splice line = {span_head(field, 0), edits, 0, 0}; splice_next_line(&line, field);) {
         if (splice_line_length(&line) <= MAX_LINE_LENGTH) {

@@ -139,7 +139,7 @@ static void append_wrapped(Buffer *out, const Entity *entity, Span text)
 
 void quoted_printable_translate_edits(Unescaped *body, Edits *edits)
 {
-    Edits encoded = edits_new(edits->text.exhausted);
+    Edits encoded = edits_new(edits->text.memory);
 
     for (size_t i = 0; i < edits_count(edits); i++) {
         const Edit *edit = edits_get(edits, i);
@@ -159,7 +159,7 @@ void quoted_printable_translate_edits(Unescaped *body, Edits *edits)
 
 void quoted_printable_apply_edits(const Entity *entity, const Edits *edits, Edits *out)
 {
-    g_auto(Buffer) edited = buffer_new(out->text.exhausted);
+    g_auto(Buffer) edited = buffer_new(out->text.memory);
     Splice line = {span_head(entity->body, 0), edits, 0, 0};
 
     while (splice_next_line(&line, entity->body)) {
@@ -172,7 +172,7 @@ void quoted_printable_apply_edits(const Entity *entity, const Edits *edits, Edit
 
 void quoted_printable_encode(const Entity *entity, Span text, Buffer *out)
 {
-    g_auto(Buffer) encoded = buffer_new(out->exhausted);
+    g_auto(Buffer) encoded = buffer_new(out->memory);
 
     append_encoded(&encoded, text);
     append_wrapped(out, entity, buffer_span(&encoded));

@@ -82,7 +82,7 @@ static char *measure_again(const Entity *entity, KnownField field, Measure measu
     if (!describes(value, measure, &shorter))
         return NULL;
 
-    g_auto(Buffer) edited = buffer_new(text.edits->text.exhausted);
+    g_auto(Buffer) edited = buffer_new(text.edits->text.memory);
     splice_append(&text, &edited);
     return measure(&(Splice){span_chomp(buffer_span(&edited)), text.edits, 0, 0});
 }

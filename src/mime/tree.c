@@ -29,9 +29,9 @@ typedef struct {
 
 static Delimiter walk_entity(Walker *walker, const char *start, Entity entity);
 
-Tree tree_new(bool *exhausted)
+Tree tree_new(Memory *memory)
 {
-    return (Tree){buffer_new(exhausted), buffer_new(exhausted), NULL};
+    return (Tree){buffer_new(memory), buffer_new(memory), NULL};
 }
 
 void tree_clear(Tree *tree)
@@ -230,7 +230,7 @@ static Delimiter walk_entity(Walker *walker, const char *start, Entity entity)
         return end_of_message(walker);
     classify(walker->tree, &entity);
     BUFFER_PUSH(entities, entity);
-    if (*entities->exhausted)
+    if (entities->memory->exhausted)
         return stop(walker, TREE_NO_MEMORY);
 
     if (entity.kind == ENTITY_MULTIPART)

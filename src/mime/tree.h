@@ -80,7 +80,7 @@ typedef struct {
     GPtrArray *decoded_boundaries;
 } Tree;
 
-Tree tree_new(bool *exhausted);
+Tree tree_new(Memory *memory);
 void tree_clear(Tree *tree);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tree, tree_clear)
 

@@ -23,13 +23,13 @@ static void convert(View *view)
     view->text = view->converted != NULL ? (Span){view->converted, size} : SPAN("");
 }
 
-void view_init(View *view, Span source, Span label, bool *exhausted)
+void view_init(View *view, Span source, Span label, Memory *memory)
 {
     *view = (View){
         .charset = charset_of(label, source),
         .source = source,
         .text = source,
-        .masked = buffer_new(exhausted),
+        .masked = buffer_new(memory),
     };
     if (is_converted(view)) {
         convert(view);
@@ -93,7 +93,7 @@ void view_translate_edits(const View *view, Edits *edits)
     if (view->charset.family == CHARSET_PLAIN)
         return;
 
-    Edits translated = edits_new(edits->text.exhausted);
+    Edits translated = edits_new(edits->text.memory);
     if (is_converted(view))
         unicode_translate_edits(view->charset, view->source, view->text, edits, &translated);
     else

@@ -15,7 +15,7 @@ typedef struct {
 } View;
 
 /* @label is the charset parameter, which may be empty. */
-void view_init(View *view, Span source, Span label, bool *exhausted);
+void view_init(View *view, Span source, Span label, Memory *memory);
 void view_clear(View *view);
 
 /* A view that needs no clearing. */

@@ -7,9 +7,9 @@ typedef struct {
     Meaning meaning;
 } Gathering;
 
-Anchors anchors_new(const View *view, bool xml, bool *exhausted)
+Anchors anchors_new(const View *view, bool xml, Memory *memory)
 {
-    return (Anchors){.view = view, .xml = xml, .names = table_new(exhausted)};
+    return (Anchors){.view = view, .xml = xml, .names = table_new(memory)};
 }
 
 void anchors_clear(Anchors *anchors)
@@ -27,12 +27,12 @@ static void add_anchor(const Reference *name, void *data)
 
 static void gather(Anchors *anchors)
 {
-    bool *exhausted = anchors->names.text.exhausted;
+    Memory *memory = anchors->names.text.memory;
     Gathering gathering = {.anchors = anchors};
 
-    meaning_init(&gathering.meaning, exhausted);
+    meaning_init(&gathering.meaning, memory);
     html_scan_anchors((Markup){anchors->view->text, anchors->xml},
-                      &(Sink){add_anchor, &gathering, exhausted});
+                      &(Sink){add_anchor, &gathering, memory});
     meaning_clear(&gathering.meaning);
     table_seal(&anchors->names);
     anchors->gathered = true;

@@ -12,7 +12,7 @@ typedef struct {
     Table names;
 } Anchors;
 
-Anchors anchors_new(const View *view, bool xml, bool *exhausted);
+Anchors anchors_new(const View *view, bool xml, Memory *memory);
 void anchors_clear(Anchors *anchors);
 
 /* Whether @fragment, in UTF-8 and without its "#", leads to a place in the document. */

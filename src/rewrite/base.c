@@ -33,9 +33,10 @@ static Base *create(Job *job, Span url, BasemailSource source, bool deliberate, 
     url_append_ascii(&job->scratch, url);
 
     Span text = buffer_span(&job->scratch);
-    Base *base = job->exhausted ? NULL : g_try_malloc(sizeof *base + 2 * (text.length + 1));
+    Base *base =
+        job->memory.memory.exhausted ? NULL : g_try_malloc(sizeof *base + 2 * (text.length + 1));
     if (base == NULL) {
-        job->exhausted = true;
+        job->memory.exhausted = true;
         return NULL;
     }
 

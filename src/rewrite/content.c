@@ -46,7 +46,7 @@ static void open_view(Content *content, const Entity *entity)
 
     if (label.length == 0 && is_markup(content->syntax))
         label = html_find_charset(markup_of(content, text));
-    view_init(&content->view, text, label, &content->job->exhausted);
+    view_init(&content->view, text, label, &content->job->memory);
 }
 
 static void find_own_base(Content *content)
@@ -82,9 +82,9 @@ void content_open(Content *content, Job *job, const Entity *entity, const Scope 
     content->syntax = always || scope->base != NULL || is_markup(syntax) ? syntax : SYNTAX_NONE;
     if (content->syntax == SYNTAX_NONE)
         return;
-    body_decode(&content->body, entity, &job->exhausted);
+    body_decode(&content->body, entity, &job->memory);
     open_view(content, entity);
-    content->anchors = anchors_new(&content->view, syntax == SYNTAX_XML, &job->exhausted);
+    content->anchors = anchors_new(&content->view, syntax == SYNTAX_XML, &job->memory);
     if (is_markup(syntax))
         find_own_base(content);
 }
@@ -166,7 +166,7 @@ void content_rewrite(Content *content, Related *related, Edits *out)
     if (content->syntax == SYNTAX_NONE || (content->base == NULL && !job_is_listening(job)))
         return;
 
-    g_auto(Edits) edits = edits_new(&job->exhausted);
+    g_auto(Edits) edits = edits_new(&job->memory);
     Site site = site_of(content, related, &edits);
     size_t counted = job->counts[site.keep];
 

@@ -55,7 +55,7 @@ void edit_resolve(Job *job, const Reference *reference, const Base *base, Edits 
     url_merge_init(&merge, &base->url, url);
     for (Span piece; url_merge_previous(&merge, &piece);)
         BUFFER_PUSH(pieces, piece);
-    if (job->exhausted)
+    if (job->memory.exhausted)
         return;
 
     /* The pieces run backwards. The prefix replaces what precedes the first; other gaps go. */

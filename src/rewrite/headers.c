@@ -23,8 +23,8 @@ static void scan_location(Site site, const Location *location, Span text)
 static void scan_encoded_location(Site site, const Location *location, Span line_end)
 {
     Edits *field_edits = site.edits;
-    g_auto(Edits) edits = edits_new(&site.job->exhausted);
-    g_auto(Buffer) edited = buffer_new(&site.job->exhausted);
+    g_auto(Edits) edits = edits_new(&site.job->memory);
+    g_auto(Buffer) edited = buffer_new(&site.job->memory);
 
     site.edits = &edits;
     scan_location(site, location, location->reference.raw);
@@ -51,7 +51,7 @@ static void scan_single_url(Site site, const Entity *entity, Span field, HeaderK
 static void rewrite_field(Site site, const Entity *entity, Span field, HeaderKind kind, Edits *out)
 {
     Job *job = site.job;
-    g_auto(Edits) edits = edits_new(&job->exhausted);
+    g_auto(Edits) edits = edits_new(&job->memory);
     View view = view_of_utf8(field);
 
     site.edits = &edits;

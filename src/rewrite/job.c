@@ -2,16 +2,16 @@
 
 void job_init(Job *job, const BasemailOptions *options, size_t input_size)
 {
-    bool *exhausted = &job->exhausted;
+    Memory *memory = &job->memory;
 
     *job = (Job){
         .options = options_or_defaults(options),
-        .part = buffer_new(exhausted),
-        .resolved = buffer_new(exhausted),
-        .scratch = buffer_new(exhausted),
+        .part = buffer_new(memory),
+        .resolved = buffer_new(memory),
+        .scratch = buffer_new(memory),
     };
-    reading_init(&job->reading, exhausted);
-    meaning_init(&job->meaning, exhausted);
+    reading_init(&job->reading, memory);
+    meaning_init(&job->meaning, memory);
 
     const BasemailLimits *limits = &job->options->limits;
     if (!g_size_checked_mul(&job->allowance, input_size, limits->growth_factor) ||

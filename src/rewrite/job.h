@@ -30,7 +30,7 @@ typedef struct {
     size_t counts[REASON_COUNT];
 
     GError *error;
-    bool exhausted;
+    Memory memory;
     size_t allowance; /* how much the message may grow */
     gint64 grown;
     size_t unpacked; /* bytes of decoded messages and derived bases */
@@ -55,7 +55,7 @@ static inline bool job_is_listening(const Job *job)
 
 static inline bool job_has_failed(const Job *job)
 {
-    return job->error != NULL || job->exhausted;
+    return job->error != NULL || job->memory.exhausted;
 }
 
 /* The first failure is the one reported. Everything after it winds down without effect. */

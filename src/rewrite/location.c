@@ -6,7 +6,7 @@ void location_init(Location *location, Job *job, Span field, HeaderKind kind)
 {
     *location = (Location){
         .reference = header_single_url(field, kind),
-        .storage = buffer_new(&job->exhausted),
+        .storage = buffer_new(&job->memory),
     };
     if (span_chomp(field).length > job->options->limits.header_size) {
         job_exceed(job, LIMIT_HEADER);

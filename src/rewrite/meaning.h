@@ -9,10 +9,10 @@ typedef struct {
     Reading reading;
 } Meaning;
 
-static inline void meaning_init(Meaning *meaning, bool *exhausted)
+static inline void meaning_init(Meaning *meaning, Memory *memory)
 {
-    meaning->raw = buffer_new(exhausted);
-    reading_init(&meaning->reading, exhausted);
+    meaning->raw = buffer_new(memory);
+    reading_init(&meaning->reading, memory);
 }
 
 static inline void meaning_clear(Meaning *meaning)

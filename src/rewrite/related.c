@@ -59,7 +59,7 @@ static void add_location(Related *related, Job *job, Span field, const Scope *sc
 
 void related_init(Related *related, Job *job, const Entity *root, const Scope *scopes)
 {
-    *related = (Related){table_new(&job->exhausted), table_new(&job->exhausted), false};
+    *related = (Related){table_new(&job->memory), table_new(&job->memory), false};
 
     for (const Entity *entity = root + 1; entity < entity_after(root) && !job_has_failed(job);
          entity++) {

@@ -3,6 +3,7 @@
 
 struct BasemailResult {
     GBytes *input;
+    Memory memory;
     Edits edits;
     Splice output;
     size_t counts[REASON_COUNT];
@@ -25,7 +26,7 @@ gboolean basemail_visit(const BasemailOptions *options, GBytes *input, BasemailE
     job_init(&job, options, g_bytes_get_size(input));
     job.visitor = (Visitor){on_entity, entity_data, on_reference, NULL, reference_data};
 
-    g_auto(Edits) unused = edits_new(&job.exhausted);
+    g_auto(Edits) unused = edits_new(&job.memory);
     walk_input(&job, span_of_bytes(input), &unused);
     return job_finish(&job, error);
 }
@@ -42,8 +43,9 @@ BasemailResult *basemail_rewrite(const BasemailOptions *options, GBytes *input,
     job.editing = true;
 
     result->input = g_bytes_ref(input);
-    result->edits = edits_new(&job.exhausted);
+    result->edits = edits_new(&job.memory);
     walk_input(&job, text, &result->edits);
+    result->edits.list.memory = result->edits.text.memory = &result->memory;
     result->output = splice_from(text, &result->edits, 0);
     memcpy(result->counts, job.counts, sizeof job.counts);
 
@@ -78,8 +80,8 @@ gboolean basemail_result_is_changed(const BasemailResult *result)
 
 GBytes *basemail_result_get_bytes(const BasemailResult *result, GError **error)
 {
-    bool exhausted = false;
-    Buffer output = buffer_new(&exhausted);
+    Memory memory = {0};
+    Buffer output = buffer_new(&memory);
 
     if (!basemail_result_is_changed(result))
         return g_bytes_ref(result->input);

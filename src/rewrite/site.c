@@ -98,5 +98,5 @@ static void handle_reference(const Reference *reference, void *data)
 
 Sink site_sink(Site *site)
 {
-    return (Sink){handle_reference, site, &site->job->exhausted};
+    return (Sink){handle_reference, site, &site->job->memory};
 }

@@ -20,7 +20,7 @@ typedef struct {
 /* Set on an entry that was added more than once, with different values. */
 #define ENTRY_AMBIGUOUS (1U << 31)
 
-Table table_new(bool *exhausted);
+Table table_new(Memory *memory);
 void table_clear(Table *table);
 
 /* Copies @key and @value. */

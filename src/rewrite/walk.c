@@ -58,10 +58,10 @@ static void walk_encoded_message(const Walk *walk, const Entity *entity)
 {
     Job *job = walk->job;
     Scope scope = *scope_of(walk, entity);
-    g_auto(Edits) edits = edits_new(&job->exhausted);
+    g_auto(Edits) edits = edits_new(&job->memory);
     Body body;
 
-    body_decode(&body, entity, &job->exhausted);
+    body_decode(&body, entity, &job->memory);
     job_unpack(job, body.content.length);
     if (body.doubtful && scope.keep == BASEMAIL_REASON_NONE)
         scope.keep = BASEMAIL_REASON_ENCODING;
@@ -140,7 +140,7 @@ static void walk_tree(Job *job, const Entity *root, const Scope *outer, unsigned
     Walk walk = {job, root, g_try_new0(Scope, root->descendants + 1), outer, depth, edits};
     size_t ready = 0;
 
-    job->exhausted |= walk.scopes == NULL;
+    job->memory.exhausted |= walk.scopes == NULL;
     for (; ready <= root->descendants && !job_has_failed(job); ready++)
         scope_init(&walk.scopes[ready], job, root + ready, scope_of(&walk, root[ready].parent));
     if (!job_has_failed(job))
@@ -153,7 +153,7 @@ static void walk_tree(Job *job, const Entity *root, const Scope *outer, unsigned
 static void walk_message(Job *job, Span message, const Scope *outer, unsigned depth, Edits *edits)
 {
     const BasemailLimits *limits = &job->options->limits;
-    g_auto(Tree) tree = tree_new(&job->exhausted);
+    g_auto(Tree) tree = tree_new(&job->memory);
 
     if (depth > limits->nesting)
         job_exceed(job, LIMIT_NESTING);

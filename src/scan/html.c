@@ -93,7 +93,7 @@ static void scan_compound(const Tag *tag, const Attribute *attribute, const Sink
 
 void html_scan(Markup markup, const Sink *sink)
 {
-    g_auto(Buffer) storage = buffer_new(sink->exhausted);
+    g_auto(Buffer) storage = buffer_new(sink->memory);
     HtmlReader reader;
     Tag tag;
 

@@ -62,11 +62,11 @@ static const EscapeSyntax line_breaks = {search_line_break, drop_byte};
 static const EscapeSyntax all_whitespace = {search_space, drop_byte};
 static const EscapeSyntax folds = {search_space, drop_fold};
 
-void reading_init(Reading *reading, bool *exhausted)
+void reading_init(Reading *reading, Memory *memory)
 {
     for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-        reading->storage[layer] = buffer_new(exhausted);
-    reading->slashed = buffer_new(exhausted);
+        reading->storage[layer] = buffer_new(memory);
+    reading->slashed = buffer_new(memory);
 }
 
 void reading_clear(Reading *reading)

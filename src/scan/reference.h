@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
     void (*found)(const Reference *reference, void *data);
     void *data;
-    bool *exhausted; /* for the scanner's buffers */
+    Memory *memory; /* for the scanner's buffers */
 } Sink;
 
 /* Reports references that differ only in their position. */
@@ -76,7 +76,7 @@ typedef struct {
     Buffer slashed;
 } Reading;
 
-void reading_init(Reading *reading, bool *exhausted);
+void reading_init(Reading *reading, Memory *memory);
 void reading_clear(Reading *reading);
 
 void reading_decode(Reading *reading, Span raw, Place place);

@@ -24,15 +24,15 @@ static Entity entity_of(Span text, Encoding encoding)
 
 static void check_encoding(Span text, Encoding encoding)
 {
-    bool exhausted = false;
+    Memory memory = {0};
     Entity entity = entity_of(text, encoding);
-    g_auto(Edits) edits = edits_new(&exhausted);
-    g_auto(Edits) encoded_edits = edits_new(&exhausted);
-    g_auto(Buffer) expected = buffer_new(&exhausted);
-    g_auto(Buffer) encoded = buffer_new(&exhausted);
+    g_auto(Edits) edits = edits_new(&memory);
+    g_auto(Edits) encoded_edits = edits_new(&memory);
+    g_auto(Buffer) expected = buffer_new(&memory);
+    g_auto(Buffer) encoded = buffer_new(&memory);
     Body body;
 
-    body_decode(&body, &entity, &exhausted);
+    body_decode(&body, &entity, &memory);
     make_edits(body.content, &edits);
 
     Splice content = splice_from(body.content, &edits, 0);
@@ -43,7 +43,7 @@ static void check_encoding(Span text, Encoding encoding)
         splice_append(&source, &encoded);
         body_clear(&body);
         entity = entity_of(buffer_span(&encoded), encoding);
-        body_decode(&body, &entity, &exhausted);
+        body_decode(&body, &entity, &memory);
         g_assert_true(span_equal(body.content, buffer_span(&expected)));
     }
     body_clear(&body);

@@ -28,8 +28,8 @@ static void check_entity(const Entity *entity, Span room)
 
 void fuzz(Span input)
 {
-    bool exhausted = false;
-    g_auto(Tree) tree = tree_new(&exhausted);
+    Memory memory = {0};
+    g_auto(Tree) tree = tree_new(&memory);
 
     if (tree_parse(&tree, input, &(TreeLimits){20, 200, 2000}) == TREE_PARSED)
         check_entity(tree_root(&tree), input);

@@ -20,8 +20,8 @@ static void add_line(GString *tree, unsigned depth, const char *type, Span body)
 
 static void describe_ours(Span message, GString *text)
 {
-    bool exhausted = false;
-    g_auto(Tree) tree = tree_new(&exhausted);
+    Memory memory = {0};
+    g_auto(Tree) tree = tree_new(&memory);
 
     assert_int_equal(tree_parse(&tree, message, &(TreeLimits){100, 10000, 16384}), TREE_PARSED);
     for (const Entity *at = tree_root(&tree); at < entity_after(tree_root(&tree)); at++) {
