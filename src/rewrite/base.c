@@ -33,8 +33,7 @@ static Base *create(Job *job, Span url, BasemailSource source, bool deliberate, 
     url_append_ascii(&job->scratch, url);
 
     Span text = buffer_span(&job->scratch);
-    Base *base =
-        job->memory.memory.exhausted ? NULL : g_try_malloc(sizeof *base + 2 * (text.length + 1));
+    Base *base = job->memory.exhausted ? NULL : g_try_malloc(sizeof *base + 2 * (text.length + 1));
     if (base == NULL) {
         job->memory.exhausted = true;
         return NULL;
