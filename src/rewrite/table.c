@@ -26,7 +26,7 @@ void table_add(Table *table, Span key, Span value, unsigned flags)
 void table_seal(Table *table)
 {
     Entry *entries = BUFFER_ITEMS(&table->entries, Entry);
-    size_t count = table->text.memory->memory.exhausted ? 0 : BUFFER_COUNT(&table->entries, Entry);
+    size_t count = table->text.memory->exhausted ? 0 : BUFFER_COUNT(&table->entries, Entry);
     const char *at = table->text.data;
     size_t kept = 0;
 
