@@ -16,6 +16,7 @@ if get_option('optimization') not in ['0', 'plain'] and get_option('b_sanitize')
 endif
 add_project_arguments(
   '-D_GNU_SOURCE',
+  '-DG_LOG_DOMAIN="basemail"',
   cc.get_supported_arguments(
     '-Wconversion',
     '-Wformat=2',

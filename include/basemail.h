@@ -171,10 +171,12 @@ gboolean basemail_options_allow_scheme(BasemailOptions *options, const char *nam
 void basemail_options_set_rules(BasemailOptions *options, BasemailRules rules);
 /* Rewrite attached files too. */
 void basemail_options_set_attachments(BasemailOptions *options, gboolean rewrite);
-/* Leave DKIM-signed messages alone. */
+/* Whether to leave messages with a DKIM or ARC signature alone. It is on by default. */
 void basemail_options_set_keep_dkim(BasemailOptions *options, gboolean keep);
 /* Remove the href of an HTML base element once it has been applied. */
 void basemail_options_set_strip_base(BasemailOptions *options, gboolean strip);
+/* Search the parts that have no base too, so that basemail_result_count() counts every link. */
+void basemail_options_set_count_all(BasemailOptions *options, gboolean count);
 
 /**
  * basemail_options_get_limits:
@@ -219,6 +221,8 @@ typedef enum {
     BASEMAIL_REASON_ENCODING,
     BASEMAIL_REASON_CHARSET,
 } BasemailReason;
+
+#define BASEMAIL_N_REASONS (BASEMAIL_REASON_CHARSET + 1)
 
 /* These return static strings, and NULL for NONE and for a value past the last. */
 const char *basemail_source_name(BasemailSource source);
@@ -295,6 +299,15 @@ gboolean basemail_visit(const BasemailOptions *options, GBytes *input, BasemailE
                         gpointer entity_data, BasemailReferenceFunc on_reference,
                         gpointer reference_data, GError **error);
 
+/**
+ * basemail_read_header:
+ * @name: the name of a field in the header of @message, in any letter case
+ *
+ * Returns: (transfer full) (nullable): the value of the first such field, unfolded and decoded to
+ *   UTF-8, or %NULL if there is none. Only its first 16 KiB are read.
+ */
+char *basemail_read_header(GBytes *message, const char *name);
+
 /* Rewriting */
 
 /**
@@ -336,6 +349,28 @@ GBytes *basemail_result_get_bytes(const BasemailResult *result, GError **error);
  *   last. Writing the pieces in order spares a copy. A piece may be empty.
  */
 const char *basemail_result_get_piece(const BasemailResult *result, gsize index, gsize *size);
+
+/**
+ * BasemailEdit: (skip)
+ * @offset: where the replaced bytes start in the input
+ * @length: how many bytes are replaced
+ * @text: what takes their place. It belongs to the result and does not end in NUL.
+ * @text_length: how many bytes that has
+ */
+typedef struct {
+    gsize offset;
+    gsize length;
+    const char *text;
+    gsize text_length;
+} BasemailEdit;
+
+/**
+ * basemail_result_get_edit: (skip)
+ * @edit: (out caller-allocates): edit number @index, from 0. Edits are in order and never overlap.
+ *
+ * Returns: %FALSE past the last edit
+ */
+gboolean basemail_result_get_edit(const BasemailResult *result, gsize index, BasemailEdit *edit);
 
 /*
  * How many references were kept for @reason; for BASEMAIL_REASON_NONE, how many were resolved.

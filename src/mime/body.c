@@ -2,6 +2,7 @@
 
 #include "bytes/search.h"
 #include "mime/field.h"
+#include "mime/header.h"
 #include "mime/quoted-printable.h"
 #include "mime/size-fields.h"
 
@@ -67,8 +68,34 @@ static void append_line(Buffer *out, const Entity *entity, Span line)
     buffer_append(out, entity_line_end(entity));
 }
 
+/* Whether every reader takes @field for one field, and reads on after it. */
+static bool is_regular_field(Span field)
+{
+    Span name = field_name(field);
+
+    return name.length > 0 && *span_end(name) == ':' &&
+           header_field_end(&(FieldCursor){0}, field.data, span_end(field)) == span_end(field);
+}
+
+/* Where new fields go. Many readers end a header at its first line that is no field. */
+static const char *end_of_regular_fields(const Entity *entity)
+{
+    for (size_t i = 0; i < entity->field_count; i++) {
+        if (!is_regular_field(entity_field_at(entity, i)))
+            return entity_field_at(entity, i).data;
+    }
+    return span_end(entity->header);
+}
+
+static bool has_field_before(const Entity *entity, KnownField field, const char *position)
+{
+    return entity_has(entity, field) && entity_field(entity, field).data < position;
+}
+
 static void declare_quoted_printable(const Entity *entity, Edits *out)
 {
+    const char *position = end_of_regular_fields(entity);
+
     for (size_t i = 0; i < entity->field_count; i++) {
         Span field = entity_field_at(entity, i);
 
@@ -80,13 +107,13 @@ static void declare_quoted_printable(const Entity *entity, Edits *out)
         }
     }
     /* Without this field, readers ignore the encoding. */
-    if (entity->is_message && !entity_has(entity, FIELD_MIME_VERSION))
+    if (entity->is_message && !has_field_before(entity, FIELD_MIME_VERSION, position))
         append_line(&out->text, entity, SPAN("MIME-Version: 1.0"));
-    if (!entity_has(entity, FIELD_CONTENT_TRANSFER_ENCODING))
+    if (!has_field_before(entity, FIELD_CONTENT_TRANSFER_ENCODING, position))
         append_line(&out->text, entity, SPAN("Content-Transfer-Encoding: quoted-printable"));
-    if (span_end(entity->header) == entity->body.data)
+    if (position == entity->body.data)
         append_line(&out->text, entity, SPAN(""));
-    edits_commit(out, (Span){span_end(entity->header), 0});
+    edits_commit(out, (Span){position, 0});
 }
 
 static void become_quoted_printable(const Entity *entity, const Splice *content, Edits *out)

@@ -1,8 +1,9 @@
 #include "mime/encoded-words.h"
 
 #include "bytes/search.h"
-#include "mime/charset.h"
-#include "mime/gmime.h"
+#include "charset/to-utf8.h"
+#include "mime/base64.h"
+#include "mime/quoted-printable.h"
 
 /* With the field name, the word's own syntax and one more character, this stays in 76 columns. */
 #define WORD_PAYLOAD 34
@@ -40,36 +41,97 @@ bool words_are_in_url(Span text)
     return word.length > 0 && (word.data == text.data || byte_is_space(word.data[-1]));
 }
 
-/* GMime gets one word at a time: it cuts adjacent padded words short and is quadratic in many. */
-static bool decode_word(Span word, Buffer *out)
+/* The bytes of a run of adjacent words. A character may be split between two of them. */
+typedef struct {
+    const Charset *charset;
+    Buffer bytes;
+    Buffer unescaped;
+    bool valid;
+} WordRun;
+
+static void flush_run(WordRun *run, Buffer *out)
+{
+    Span bytes = buffer_span(&run->bytes);
+
+    if (bytes.length > 0)
+        run->valid &= charset_append_utf8(out, charset_of_text(bytes, run->charset), bytes);
+    run->bytes.length = 0;
+}
+
+static void decode_q(WordRun *run, Span payload)
+{
+    for (const char *at = payload.data, *end = span_end(payload);; at++) {
+        Unescaped piece;
+
+        unescape(&piece, &quoted_printable_syntax, span_between(at, search_any(at, end, "_")),
+                 &run->unescaped);
+        buffer_append(&run->bytes, piece.text);
+        if ((at = span_end(piece.source)) == end)
+            return;
+        buffer_append_byte(&run->bytes, ' ');
+    }
+}
+
+/*
+ * GMime's decoder is not used, because it cuts adjacent padded words short, takes quadratic time
+ * on some input, and opens a converter for each word.
+ */
+static void decode_word(WordRun *run, Span word, Buffer *out)
 {
     Span label = span_between(word.data + 2, search_any(word.data + 2, span_end(word), "?*"));
-    const char *encoding = search_byte(span_end(label), span_end(word), '?');
-    g_autofree char *charset = charset_known_name(label);
+    const char *encoding = search_byte(span_end(label), span_end(word), '?') + 1;
+    Span payload = span_between(search_byte(encoding, span_end(word), '?') + 1, span_end(word) - 2);
+    const Charset *charset = charset_by_label(label);
 
-    if (charset == NULL)
-        return false;
-    gmime_start();
+    run->valid &= charset != NULL;
+    charset = charset != NULL ? charset : charset_undeclared();
+    if (charset != run->charset)
+        flush_run(run, out);
+    run->charset = charset;
+    if (byte_lower(*encoding) == 'q')
+        decode_q(run, payload);
+    else if (byte_lower(*encoding) == 'b')
+        run->valid &= !base64_decode(payload, SPAN("\n"), &run->bytes).doubtful;
+    else
+        run->valid = false;
+}
 
-    g_autofree char *plain =
-        g_strdup_printf("=?%s%.*s", charset, (int)(span_end(word) - encoding), encoding);
-    g_autofree char *decoded = g_mime_utils_header_decode_text(NULL, plain);
+static void append_unfolded(Buffer *out, Span text)
+{
+    while (text.length > 0)
+        charset_append_utf8(out, charset_undeclared(), span_chomp(span_take_line(&text)));
+}
 
-    buffer_append(out, span_of_string(decoded));
-    return strcmp(decoded, plain) != 0;
+static bool decode(Span text, bool keeps_spaces, Buffer *out)
+{
+    WordRun run = {NULL, buffer_new(out->memory), buffer_new(out->memory), true};
+
+    while (text.length > 0) {
+        Span word = words_find(text);
+        Span plain = span_between(text.data, word.data);
+
+        if (span_trim(plain).length > 0) {
+            flush_run(&run, out);
+            append_unfolded(out, keeps_spaces ? plain : span_trim(plain));
+        }
+        if (word.length > 0)
+            decode_word(&run, word, out);
+        text = span_between(span_end(word), span_end(text));
+    }
+    flush_run(&run, out);
+    buffer_clear(&run.bytes);
+    buffer_clear(&run.unescaped);
+    return run.valid;
 }
 
 bool words_decode(Span text, Buffer *out)
 {
-    while (text.length > 0) {
-        Span word = words_find(text);
+    return decode(text, false, out);
+}
 
-        buffer_append(out, span_trim(span_between(text.data, word.data)));
-        if (word.length > 0 && !decode_word(word, out))
-            return false;
-        text = span_between(span_end(word), span_end(text));
-    }
-    return true;
+void words_decode_text(Span text, Buffer *out)
+{
+    decode(text, true, out);
 }
 
 /* GMime's encoder leaves ASCII words bare, and a reader would drop the spaces between them. */

@@ -9,8 +9,11 @@ Span words_find(Span text);
 /* Whether @text, taken as a URL, has an encoded-word at its start or after whitespace. */
 bool words_are_in_url(Span text);
 
-/* Appends @text decoded to UTF-8, without the whitespace around its words. */
+/* Appends the URL @text in UTF-8, without the whitespace around its words. False if damaged. */
 bool words_decode(Span text, Buffer *out);
+
+/* Appends @text, such as a subject, unfolded and in valid UTF-8. */
+void words_decode_text(Span text, Buffer *out);
 
 /* Appends UTF-8 @text: as it is if a header can carry it so, otherwise as folded words. */
 void words_encode(Span text, Span line_end, Buffer *out);

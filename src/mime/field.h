@@ -50,6 +50,12 @@ ALWAYS_INLINE size_t field_find_name(Span field, const Span *names, size_t count
     return count;
 }
 
+/* Whether @field is within the @limit on the size of a field that has to be interpreted. */
+static inline bool field_fits(Span field, size_t limit)
+{
+    return span_chomp(field).length <= limit;
+}
+
 /* What follows the colon, trimmed but still folded. */
 Span field_value(Span field);
 

@@ -1,28 +1,43 @@
 #include "mime/gmime.h"
 
+#include <dlfcn.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 
-static void *start(void *unused)
-{
-    struct sigaction broken_pipe;
-    /* Never freed: until the host's state is restored, its other threads may draw from this. */
-    char *random_state = g_malloc0(256);
+static void *library;
 
-    /* g_mime_init() ignores SIGPIPE and reseeds rand(); both belong to the host. */
-    sigaction(SIGPIPE, NULL, &broken_pipe);
-    char *host_random_state = initstate(1, random_state, 256);
-    g_mime_init();
-    setstate(host_random_state);
-    sigaction(SIGPIPE, &broken_pipe, NULL);
-    (void)unused;
-    return random_state;
+static void *find(const char *name)
+{
+    void *function = library != NULL ? dlsym(library, name) : NULL;
+
+    /* Only the command can get here, as libbasemail is linked with GMime. */
+    if (function == NULL)
+        g_error("cannot load GMime: %s", dlerror());
+    return function;
 }
 
-void gmime_start(void)
+/* GMime counts its users. Never shutting it down keeps it alive through the host's shutdown. */
+static void start(void)
 {
-    /* GMime counts its users. Never shutting it down keeps it alive through the host's shutdown. */
-    static GOnce once = G_ONCE_INIT;
+    /* Until the host's state is restored, its other threads may draw from this one. */
+    static gint32 random_state[64];
+    struct sigaction broken_pipe;
 
-    g_once(&once, start, NULL);
+    library = dlopen("libgmime-3.0.so.0", RTLD_LAZY);
+
+    /* g_mime_init() ignores SIGPIPE and reseeds rand(), which both belong to the host. */
+    sigaction(SIGPIPE, NULL, &broken_pipe);
+    char *host_random_state = initstate(1, (char *)random_state, sizeof random_state);
+    ((__typeof__(&g_mime_init))find("g_mime_init"))();
+    setstate(host_random_state);
+    sigaction(SIGPIPE, &broken_pipe, NULL);
+}
+
+void *gmime_find(const char *name)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+
+    pthread_once(&once, start);
+    return find(name);
 }

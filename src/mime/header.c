@@ -16,6 +16,7 @@ static const Span known_names[FIELD_COUNT] = {
     [FIELD_LINES] = SPAN_INIT("lines"),
     [FIELD_MIME_VERSION] = SPAN_INIT("mime-version"),
     [FIELD_DKIM_SIGNATURE] = SPAN_INIT("dkim-signature"),
+    [FIELD_ARC_MESSAGE_SIGNATURE] = SPAN_INIT("arc-message-signature"),
 };
 
 static const struct {
@@ -37,19 +38,62 @@ Span header_skip_envelope(Span message)
     return message;
 }
 
+Span header_skip_blank_lines(Span file)
+{
+    Span text = span_skip_bom(file);
+    const char *first = skip_spaces(text.data, span_end(text));
+
+    return span_between(search_line_start(text.data, first), span_end(text));
+}
+
+/* Whether @text opens with fields, of which one shows that it is mail and not just any text. */
+static bool opens_with_mail_header(Span text)
+{
+    for (Span name; (name = field_name(text)).length > 0;) {
+        if (span_in_list_nocase(name, "from to date subject received return-path delivered-to "
+                                      "message-id mime-version content-* base"))
+            return true;
+        text = span_between(header_field_end(&(FieldCursor){0}, text.data, span_end(text)),
+                            span_end(text));
+    }
+    return false;
+}
+
 Span header_skip_preamble(Span message)
 {
-    Span text = span_skip_bom(message);
-    const char *first = search_line_start(text.data, skip_spaces(text.data, span_end(text)));
-    Span header = header_skip_envelope(span_between(first, span_end(text)));
+    Span header = header_skip_envelope(header_skip_blank_lines(message));
+
+    if (field_name(header).length > 0)
+        return header;
 
     /* Unless a field follows them, blank lines end an empty header. */
-    return field_name(header).length > 0 ? header : header_skip_envelope(text);
+    Span text = header_skip_envelope(span_skip_bom(message));
+    if (span_starts_with_line_end(text))
+        return text;
+
+    /* A POP3 reply or the end of a broken separator may have been saved with the message. */
+    span_take_line(&header);
+    header = header_skip_envelope(header);
+    return opens_with_mail_header(header) ? header : text;
 }
 
 bool header_is_present(Span text)
 {
     return span_starts_with_line_end(text) || field_name(text).length > 0;
+}
+
+Span header_find_field(Span text, Span name)
+{
+    FieldCursor cursor = {0};
+
+    while (text.length > 0 && !span_starts_with_line_end(text)) {
+        Span field = span_between(text.data, header_field_end(&cursor, text.data, span_end(text)));
+
+        if (field_is(field, name))
+            return field;
+        text = span_skip(text, field.length);
+    }
+    return SPAN("");
 }
 
 KnownField header_classify(Span field)

@@ -4,7 +4,10 @@
 #include "bytes/search.h"
 #include "mime/tree.h"
 
-/* @message less what files put before its header: a BOM, blank lines, a "From " line. */
+/* @file without any byte order mark and blank lines at its start. */
+Span header_skip_blank_lines(Span file);
+
+/* @message without those, and without any "From " lines and stray line before its header. */
 Span header_skip_preamble(Span message);
 
 /* @message less any mbox "From " lines, which attached messages often keep. */
@@ -36,6 +39,9 @@ static inline const char *header_field_end(FieldCursor *cursor, const char *at, 
     }
     return end;
 }
+
+/* The first field with the lower-case @name in the header that opens @text; empty if none. */
+Span header_find_field(Span text, Span name);
 
 /* FIELD_COUNT if @field is not one that the walker notes. */
 KnownField header_classify(Span field);

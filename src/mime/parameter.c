@@ -1,6 +1,8 @@
 #include "mime/parameter.h"
 
 #include "bytes/search.h"
+#include "charset/to-utf8.h"
+#include "mime/encoded-words.h"
 #include "mime/field.h"
 #include "mime/gmime.h"
 
@@ -44,35 +46,44 @@ static Span unquote(Span value)
     return span_ends(value, SPAN("\"")) ? span_head(value, value.length - 1) : value;
 }
 
-/*
- * GMime remembers every charset name it meets and is quadratic in "=?", so it is shown neither.
- * The parameters that matter here are ASCII.
- */
+/* GMime remembers every charset name that it meets, so it is shown only those of our table. */
+static void append_charset(GString *pieces, Span label)
+{
+    const Charset *charset = charset_by_label(label);
+
+    if (charset == NULL)
+        charset = charset_utf8();
+    charset_keep_loaded(charset);
+    g_string_append_printf(pieces, "%s''", charset->name);
+}
+
 static void collect(GString *pieces, Span name, Span value)
 {
     Span bare = unquote(value);
     const char *tick = memrchr(bare.data, '\'', bare.length);
 
-    if (span_ends(name, SPAN("*")) && tick != NULL)
+    g_string_append_printf(pieces, "%.*s=", (int)name.length, name.data);
+    if (span_ends(name, SPAN("*")) && tick != NULL) {
+        append_charset(pieces, span_between(bare.data, search_byte(bare.data, tick, '\'')));
         value = span_between(tick + 1, span_end(bare));
-    if (span_has_text(value, SPAN("=?")))
-        return;
-    g_string_append_printf(pieces, "%.*s=%.*s;", (int)name.length, name.data, (int)value.length,
-                           value.data);
+    }
+    g_string_append_printf(pieces, "%.*s;", (int)value.length, value.data);
 }
 
-static char *decode(const char *pieces)
+/* GMime takes quadratic time on some encoded-words, so it gets "=\1" for each "=?". */
+static char *decode(GString *pieces)
 {
-    gmime_start();
+    for (char *at = pieces->str; (at = strstr(at, "=?")) != NULL;)
+        *++at = '\1';
 
-    g_autofree char *unfolded = g_mime_utils_header_unfold(pieces);
-    GMimeParamList *list = g_mime_param_list_parse(NULL, unfolded);
+    g_autofree char *unfolded = GMIME(g_mime_utils_header_unfold)(pieces->str);
+    GMimeParamList *list = GMIME(g_mime_param_list_parse)(NULL, unfolded);
     char *value = NULL;
 
-    if (g_mime_param_list_length(list) > 0)
-        value = g_strdup(g_mime_param_get_value(g_mime_param_list_get_parameter_at(list, 0)));
-    g_object_unref(list);
-    return value;
+    if (list->array->len > 0)
+        value = g_strdup(((GMimeParam *)g_ptr_array_index(list->array, 0))->value);
+    GMIME(g_object_unref)(list);
+    return value != NULL ? g_strdelimit(value, "\1", '?') : NULL;
 }
 
 Span parameter_find(Span parameters, Span name, char **decoded)
@@ -87,13 +98,21 @@ Span parameter_find(Span parameters, Span name, char **decoded)
         /* RFC 2231 spreads a value over "name*0", "name*1*" and so on. */
         if (!span_starts_nocase(found, name) || (!whole && found.data[name.length] != '*'))
             continue;
-        if (whole && search_any(value.data, span_end(value), "\\\n") == span_end(value))
+        if (whole && pieces == NULL &&
+            search_any(value.data, span_end(value), "\\\n") == span_end(value))
             return unquote(value);
         if (pieces == NULL)
             pieces = g_string_new(NULL);
         collect(pieces, found, value);
     }
     if (pieces != NULL)
-        *decoded = decode(pieces->str);
+        *decoded = decode(pieces);
     return *decoded != NULL ? span_of_string(*decoded) : SPAN("");
+}
+
+void parameter_append_text(Span parameters, Span name, Buffer *out)
+{
+    g_autofree char *decoded = NULL;
+
+    words_decode_text(parameter_find(parameters, name, &decoded), out);
 }

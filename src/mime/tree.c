@@ -25,9 +25,9 @@ typedef struct {
     const char *end;
     const Boundary *open;
     TreeStatus status;
-} Walker;
+} Parser;
 
-static Delimiter walk_entity(Walker *walker, const char *start, Entity entity);
+static Delimiter parse_entity(Parser *parser, const char *start, Entity entity);
 
 Tree tree_new(Memory *memory)
 {
@@ -41,15 +41,15 @@ void tree_clear(Tree *tree)
     g_clear_pointer(&tree->decoded_boundaries, g_ptr_array_unref);
 }
 
-static Delimiter end_of_message(const Walker *walker)
+static Delimiter end_of_message(const Parser *parser)
 {
-    return (Delimiter){.line = {walker->end, 0}};
+    return (Delimiter){.line = {parser->end, 0}};
 }
 
-static Delimiter stop(Walker *walker, TreeStatus status)
+static Delimiter stop(Parser *parser, TreeStatus status)
 {
-    walker->status = status;
-    return end_of_message(walker);
+    parser->status = status;
+    return end_of_message(parser);
 }
 
 /* Spares a line that merely starts with "--" a comparison at each of a hundred levels. */
@@ -63,15 +63,15 @@ static guint hash_boundary(Span text)
 }
 
 /* Reads the line at @at, which starts with "--". */
-static Delimiter read_delimiter(const Walker *walker, const char *at)
+static Delimiter read_delimiter(const Parser *parser, const char *at)
 {
-    Span line = span_between(at, search_next_line(at, walker->end));
+    Span line = span_between(at, search_next_line(at, parser->end));
     Span text = span_trim_end(span_skip(line, 2));
     Span closed = span_ends(text, SPAN("--")) ? span_head(text, text.length - 2) : SPAN("");
     guint text_hash = hash_boundary(text);
     guint closed_hash = hash_boundary(closed);
 
-    for (const Boundary *open = walker->open; open != NULL; open = open->outer) {
+    for (const Boundary *open = parser->open; open != NULL; open = open->outer) {
         if (open->hash == text_hash && span_equal(open->text, text))
             return (Delimiter){open, false, line};
         if (open->hash == closed_hash && span_equal(open->text, closed))
@@ -81,68 +81,17 @@ static Delimiter read_delimiter(const Walker *walker, const char *at)
 }
 
 /* The first delimiter from the line at @at, which is not the first line of the message. */
-static Delimiter find_delimiter(const Walker *walker, const char *at)
+static Delimiter find_delimiter(const Parser *parser, const char *at)
 {
-    while (walker->open != NULL &&
-           (at = search_text(at - 1, walker->end, SPAN("\n--"))) < walker->end) {
-        Delimiter delimiter = read_delimiter(walker, at + 1);
+    while (parser->open != NULL &&
+           (at = search_text(at - 1, parser->end, SPAN("\n--"))) < parser->end) {
+        Delimiter delimiter = read_delimiter(parser, at + 1);
 
         if (delimiter.owner != NULL)
             return delimiter;
         at = span_end(delimiter.line);
     }
-    return end_of_message(walker);
-}
-
-static bool at_header_end(const Walker *walker, const char *at)
-{
-    Span rest = span_between(at, walker->end);
-
-    if (rest.length > 0 && *at > '-')
-        return false;
-    return rest.length == 0 || span_starts_with_line_end(rest) ||
-           (span_starts(rest, SPAN("--")) && read_delimiter(walker, at).owner != NULL);
-}
-
-/* Notes @field in @entity, and returns its end, which may be later than it seemed. */
-static const char *read_field(Walker *walker, Entity *entity, Span field)
-{
-    KnownField known = header_classify(field);
-
-    entity->field_count++;
-    if (known == FIELD_COUNT || entity_has(entity, known))
-        return span_end(field);
-    entity->known[known] = (guint32)entity->field_count;
-    if (known == FIELD_CONTENT_TYPE)
-        field = span_between(field.data, header_content_type_end(field, walker->end));
-    if (known <= FIELD_BASE && span_chomp(field).length > walker->limits->header_size)
-        walker->status = TREE_HEADER_TOO_LONG;
-    else if (known == FIELD_CONTENT_TYPE)
-        header_read_content_type(entity, field_value(field));
-    else if (known == FIELD_CONTENT_TRANSFER_ENCODING)
-        entity->encoding = header_read_encoding(field_value(field));
-    return span_end(field);
-}
-
-static void read_header(Walker *walker, Entity *entity, const char *start)
-{
-    const char *at = start;
-    FieldCursor cursor = {0};
-
-    /* If the first line is no field, the sender left out the header and its blank line too. */
-    if (field_name(span_between(start, walker->end)).length > 0) {
-        while (!at_header_end(walker, at)) {
-            at = read_field(walker, entity,
-                            span_between(at, header_field_end(&cursor, at, walker->end)));
-
-            guint32 field_end = (guint32)(at - start);
-            BUFFER_PUSH(&walker->tree->field_ends, field_end);
-        }
-    }
-    entity->header = span_between(start, at);
-    entity->body = span_between(at, walker->end);
-    if (span_starts_with_line_end(entity->body))
-        span_take_line(&entity->body);
+    return end_of_message(parser);
 }
 
 static Span read_boundary(Tree *tree, Span parameters)
@@ -158,12 +107,77 @@ static Span read_boundary(Tree *tree, Span parameters)
     return span_trim_end(boundary);
 }
 
-static void classify(Tree *tree, Entity *entity)
+static bool at_header_end(const Parser *parser, const Entity *entity, const char *at)
 {
-    if (span_equal_nocase(entity->type, SPAN("multipart"))) {
-        entity->boundary = read_boundary(tree, entity->parameters);
-        if (entity->boundary.length > 0)
-            entity->kind = ENTITY_MULTIPART;
+    Span rest = span_between(at, parser->end);
+
+    if (rest.length > 0 && *at > '-')
+        return false;
+    if (!span_starts(rest, SPAN("--")))
+        return rest.length == 0 || span_starts_with_line_end(rest);
+
+    /* Some senders leave out the blank line before the first boundary. */
+    Span line = span_trim_end(span_skip(span_take_line(&rest), 2));
+    return read_delimiter(parser, at).owner != NULL ||
+           (entity->boundary.length > 0 && span_equal(line, entity->boundary));
+}
+
+/* Signatures are only noticed, and a size field that is too long is simply wrong. */
+static bool is_interpreted(KnownField known)
+{
+    return known == FIELD_CONTENT_TYPE || known == FIELD_CONTENT_TRANSFER_ENCODING ||
+           known == FIELD_CONTENT_DISPOSITION || known == FIELD_CONTENT_ID ||
+           known == FIELD_CONTENT_LOCATION || known == FIELD_CONTENT_BASE || known == FIELD_BASE;
+}
+
+/* Notes @field in @entity, and returns its end, which may be later than it seemed. */
+static const char *read_field(Parser *parser, Entity *entity, Span field)
+{
+    KnownField known = header_classify(field);
+
+    entity->field_count++;
+    if (known == FIELD_COUNT || entity_has(entity, known))
+        return span_end(field);
+    entity->known[known] = (guint32)entity->field_count;
+    if (known == FIELD_CONTENT_TYPE)
+        field = span_between(field.data, header_content_type_end(field, parser->end));
+    if (is_interpreted(known) && !field_fits(field, parser->limits->header_size)) {
+        parser->status = TREE_HEADER_TOO_LONG;
+    } else if (known == FIELD_CONTENT_TYPE) {
+        header_read_content_type(entity, field_value(field));
+        if (span_equal_nocase(entity->type, SPAN("multipart")))
+            entity->boundary = read_boundary(parser->tree, entity->parameters);
+    } else if (known == FIELD_CONTENT_TRANSFER_ENCODING) {
+        entity->encoding = header_read_encoding(field_value(field));
+    }
+    return span_end(field);
+}
+
+static void read_header(Parser *parser, Entity *entity, const char *start)
+{
+    const char *at = start;
+    FieldCursor cursor = {0};
+
+    /* If the first line is no field, the sender left out the header and its blank line too. */
+    if (field_name(span_between(start, parser->end)).length > 0) {
+        while (!at_header_end(parser, entity, at)) {
+            at = read_field(parser, entity,
+                            span_between(at, header_field_end(&cursor, at, parser->end)));
+
+            guint32 field_end = (guint32)(at - start);
+            BUFFER_PUSH(&parser->tree->field_ends, field_end);
+        }
+    }
+    entity->header = span_between(start, at);
+    entity->body = span_between(at, parser->end);
+    if (span_starts_with_line_end(entity->body))
+        span_take_line(&entity->body);
+}
+
+static void classify(Entity *entity)
+{
+    if (entity->boundary.length > 0) {
+        entity->kind = ENTITY_MULTIPART;
     } else if (span_equal_nocase(entity->type, SPAN("message")) &&
                span_in_list_nocase(entity->subtype, "rfc822 global news rfc2822")) {
         if (entity->encoding == ENCODING_LINES || entity->encoding == ENCODING_BINARY)
@@ -197,49 +211,49 @@ Entity entity_new_bare(Span body, Span content_type)
     return entity;
 }
 
-static Delimiter walk_multipart(Walker *walker, const Entity *entity)
+static Delimiter parse_multipart(Parser *parser, const Entity *entity)
 {
-    Boundary boundary = {entity->boundary, hash_boundary(entity->boundary), walker->open};
+    Boundary boundary = {entity->boundary, hash_boundary(entity->boundary), parser->open};
     bool digest = span_equal_nocase(entity->subtype, SPAN("digest"));
 
-    walker->open = &boundary;
-    Delimiter delimiter = find_delimiter(walker, entity->body.data);
+    parser->open = &boundary;
+    Delimiter delimiter = find_delimiter(parser, entity->body.data);
     while (delimiter.owner == &boundary && !delimiter.closing)
-        delimiter = walk_entity(walker, span_end(delimiter.line),
-                                default_entity(entity->depth + 1, false, digest));
-    walker->open = boundary.outer;
+        delimiter = parse_entity(parser, span_end(delimiter.line),
+                                 default_entity(entity->depth + 1, false, digest));
+    parser->open = boundary.outer;
 
     if (delimiter.owner == &boundary)
-        return find_delimiter(walker, span_end(delimiter.line));
+        return find_delimiter(parser, span_end(delimiter.line));
     return delimiter;
 }
 
 /* Adds the entity at @start and all within it. Returns the delimiter that ends it. */
-static Delimiter walk_entity(Walker *walker, const char *start, Entity entity)
+static Delimiter parse_entity(Parser *parser, const char *start, Entity entity)
 {
-    Buffer *entities = &walker->tree->entities;
+    Buffer *entities = &parser->tree->entities;
     size_t index = BUFFER_COUNT(entities, Entity);
     Delimiter delimiter;
 
-    if (entity.depth > walker->limits->nesting)
-        return stop(walker, TREE_TOO_DEEP);
-    if (index >= walker->limits->entities)
-        return stop(walker, TREE_TOO_MANY_PARTS);
-    read_header(walker, &entity, start);
-    if (walker->status != TREE_PARSED)
-        return end_of_message(walker);
-    classify(walker->tree, &entity);
+    if (entity.depth > parser->limits->nesting)
+        return stop(parser, TREE_TOO_DEEP);
+    if (index >= parser->limits->entities)
+        return stop(parser, TREE_TOO_MANY_PARTS);
+    read_header(parser, &entity, start);
+    if (parser->status != TREE_PARSED)
+        return end_of_message(parser);
+    classify(&entity);
     BUFFER_PUSH(entities, entity);
     if (entities->memory->exhausted)
-        return stop(walker, TREE_NO_MEMORY);
+        return stop(parser, TREE_NO_MEMORY);
 
     if (entity.kind == ENTITY_MULTIPART)
-        delimiter = walk_multipart(walker, &entity);
+        delimiter = parse_multipart(parser, &entity);
     else if (entity.kind == ENTITY_MESSAGE)
-        delimiter = walk_entity(walker, header_skip_envelope(entity.body).data,
-                                default_entity(entity.depth + 1, true, false));
+        delimiter = parse_entity(parser, header_skip_envelope(entity.body).data,
+                                 default_entity(entity.depth + 1, true, false));
     else
-        delimiter = find_delimiter(walker, entity.body.data);
+        delimiter = find_delimiter(parser, entity.body.data);
 
     Entity *stored = BUFFER_ITEMS(entities, Entity) + index;
     Span body = span_between(entity.body.data, delimiter.line.data);
@@ -267,12 +281,21 @@ static void link_entities(Tree *tree)
 
 TreeStatus tree_parse(Tree *tree, Span message, const TreeLimits *limits)
 {
-    Walker walker = {.tree = tree, .limits = limits, .end = span_end(message)};
+    Parser parser = {.tree = tree, .limits = limits, .end = span_end(message)};
 
-    walk_entity(&walker, message.data, default_entity(0, true, false));
-    if (walker.status == TREE_PARSED)
+    parse_entity(&parser, message.data, default_entity(0, true, false));
+    if (parser.status == TREE_PARSED)
         link_entities(tree);
-    return walker.status;
+    return parser.status;
+}
+
+Span entity_find_field(const Entity *entity, Span name)
+{
+    for (size_t i = 0; i < entity->field_count; i++) {
+        if (field_is(entity_field_at(entity, i), name))
+            return entity_field_at(entity, i);
+    }
+    return SPAN("");
 }
 
 Span entity_line_end(const Entity *entity)

@@ -22,6 +22,7 @@ typedef enum {
     FIELD_LINES,
     FIELD_MIME_VERSION,
     FIELD_DKIM_SIGNATURE,
+    FIELD_ARC_MESSAGE_SIGNATURE,
     FIELD_COUNT,
 } KnownField;
 
@@ -117,6 +118,9 @@ static inline Span entity_field(const Entity *entity, KnownField field)
 {
     return entity_has(entity, field) ? entity_field_at(entity, entity->known[field] - 1) : SPAN("");
 }
+
+/* The first field with the lower-case @name; empty if there is none. */
+Span entity_find_field(const Entity *entity, Span name);
 
 /* The line end for lines that are added to @entity. */
 Span entity_line_end(const Entity *entity);

@@ -7,7 +7,7 @@ typedef struct {
     Meaning meaning;
 } Gathering;
 
-Anchors anchors_new(const View *view, bool xml, Memory *memory)
+Anchors anchors_new(const AsciiView *view, bool xml, Memory *memory)
 {
     return (Anchors){.view = view, .xml = xml, .names = table_new(memory)};
 }

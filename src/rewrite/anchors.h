@@ -6,13 +6,13 @@
 #include "scan/html.h"
 
 typedef struct {
-    const View *view;
+    const AsciiView *view;
     bool xml;
     bool gathered;
     Table names;
 } Anchors;
 
-Anchors anchors_new(const View *view, bool xml, Memory *memory);
+Anchors anchors_new(const AsciiView *view, bool xml, Memory *memory);
 void anchors_clear(Anchors *anchors);
 
 /* Whether @fragment, in UTF-8 and without its "#", leads to a place in the document. */

@@ -46,7 +46,9 @@ static void open_view(Content *content, const Entity *entity)
 
     if (label.length == 0 && is_markup(content->syntax))
         label = html_find_charset(markup_of(content, text));
-    view_init(&content->view, text, label, &content->job->memory);
+    const Charset *charset = charset_of_text(text, charset_by_label(label));
+    ascii_view_init(&content->view, text, charset != NULL ? charset : charset_undeclared(),
+                    &content->job->memory);
 }
 
 static void find_own_base(Content *content)
@@ -94,7 +96,7 @@ void content_clear(Content *content)
     if (content->syntax == SYNTAX_NONE)
         return;
     anchors_clear(&content->anchors);
-    view_clear(&content->view);
+    ascii_view_clear(&content->view);
     body_clear(&content->body);
     g_free(content->own_base);
     g_free(content->decoded_label);
@@ -178,7 +180,7 @@ void content_rewrite(Content *content, Related *related, Edits *out)
         job->counts[site.keep] == counted)
         job->counts[site.keep]++;
     if (edits_count(&edits) > 0 && !job_has_failed(job)) {
-        view_translate_edits(&content->view, &edits);
+        ascii_view_translate_edits(&content->view, &edits);
         content_apply_edits(job, &content->body, &edits, out);
     }
 }

@@ -21,7 +21,7 @@ typedef struct {
     Syntax syntax;
     Body body;
     char *decoded_label;
-    View view;
+    AsciiView view;
     Anchors anchors;
     const Base *base;      /* the base element's, or else the scope's */
     Base *own_base;        /* or NULL */

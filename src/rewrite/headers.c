@@ -10,7 +10,7 @@
 /* @text is what holds the location's raw bytes. */
 static void scan_location(Site site, const Location *location, Span text)
 {
-    View view = view_of_utf8(text);
+    AsciiView view = ascii_view_of_utf8(text);
     Sink sink = site_sink(&site);
 
     site.view = &view;
@@ -52,7 +52,7 @@ static void rewrite_field(Site site, const Entity *entity, Span field, HeaderKin
 {
     Job *job = site.job;
     g_auto(Edits) edits = edits_new(&job->memory);
-    View view = view_of_utf8(field);
+    AsciiView view = ascii_view_of_utf8(field);
 
     site.edits = &edits;
     site.view = &view;

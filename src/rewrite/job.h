@@ -50,7 +50,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Job, job_clear)
 /* Whether someone wants to hear of every reference, not only those that change. */
 static inline bool job_is_listening(const Job *job)
 {
-    return job->visitor.on_reference != NULL || job->visitor.replace != NULL;
+    return job->visitor.on_reference != NULL || job->visitor.replace != NULL ||
+           job->options->count_all;
 }
 
 static inline bool job_has_failed(const Job *job)

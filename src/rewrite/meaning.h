@@ -1,7 +1,7 @@
 /* A reference read in UTF-8, for comparing and reporting. Edits never go through it. */
 #pragma once
 
-#include "mime/view.h"
+#include "charset/ascii-view.h"
 #include "scan/reference.h"
 
 typedef struct {
@@ -22,10 +22,10 @@ static inline void meaning_clear(Meaning *meaning)
 }
 
 /* Returns the URL, which lasts until the next call. */
-static inline Span meaning_read(Meaning *meaning, const View *view, const Reference *reference)
+static inline Span meaning_read(Meaning *meaning, const AsciiView *view, const Reference *reference)
 {
     meaning->raw.length = 0;
-    view_append_utf8(view, reference->raw, &meaning->raw);
+    ascii_view_append_utf8(view, reference->raw, &meaning->raw);
     reading_decode(&meaning->reading, buffer_span(&meaning->raw), reference->place);
     return meaning->reading.url;
 }

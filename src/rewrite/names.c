@@ -59,7 +59,3 @@ GQuark basemail_error_quark(void)
 {
     return g_quark_from_static_string("basemail-error-quark");
 }
-
-G_DEFINE_BOXED_TYPE(BasemailUrl, basemail_url, basemail_url_ref, basemail_url_unref)
-G_DEFINE_BOXED_TYPE(BasemailOptions, basemail_options, basemail_options_ref, basemail_options_unref)
-G_DEFINE_BOXED_TYPE(BasemailResult, basemail_result, basemail_result_ref, basemail_result_unref)

@@ -15,6 +15,7 @@
 #define MOST_MESSAGE_SIZE (2 * GIB)
 
 static const BasemailOptions defaults = {
+    .keep_dkim = true,
     .limits = {.nesting = 100,
                .parts = 10000,
                .header_size = 16 * KIB,
@@ -168,6 +169,11 @@ void basemail_options_set_keep_dkim(BasemailOptions *options, gboolean keep)
 void basemail_options_set_strip_base(BasemailOptions *options, gboolean strip)
 {
     options->strip_base = strip;
+}
+
+void basemail_options_set_count_all(BasemailOptions *options, gboolean count)
+{
+    options->count_all = count;
 }
 
 void basemail_options_get_limits(const BasemailOptions *options, BasemailLimits *limits)

@@ -14,6 +14,7 @@ struct BasemailOptions {
     bool attachments;
     bool keep_dkim;
     bool strip_base;
+    bool count_all;
     BasemailLimits limits;
 };
 

@@ -47,7 +47,7 @@ static size_t write_strings(const Site *site, const Reference *reference)
 
     strings->length = 0;
     if (reference->element.length > 0) {
-        view_append_utf8(site->view, reference->element, strings);
+        ascii_view_append_utf8(site->view, reference->element, strings);
         buffer_append_byte(strings, '@');
     }
     buffer_append(strings, reference->name);
@@ -56,7 +56,7 @@ static size_t write_strings(const Site *site, const Reference *reference)
     buffer_append_byte(strings, '\0');
 
     size_t raw = strings->length;
-    view_append_utf8(site->view, reference->raw, strings);
+    ascii_view_append_utf8(site->view, reference->raw, strings);
     return raw;
 }
 

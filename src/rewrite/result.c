@@ -1,4 +1,7 @@
 /* The entry points that walk a message, and the result of a rewrite. */
+#include "mime/encoded-words.h"
+#include "mime/field.h"
+#include "mime/header.h"
 #include "rewrite/walk.h"
 
 struct BasemailResult {
@@ -101,6 +104,33 @@ const char *basemail_result_get_piece(const BasemailResult *result, gsize index,
         piece = splice_piece(&result->output, index);
     *size = piece.length;
     return piece.data;
+}
+
+gboolean basemail_result_get_edit(const BasemailResult *result, gsize index, BasemailEdit *edit)
+{
+    if (index >= edits_count(&result->edits))
+        return FALSE;
+
+    const Edit *found = edits_get(&result->edits, index);
+    Span text = edits_text(&result->edits, found);
+
+    *edit = (BasemailEdit){(gsize)(found->old.data - result->output.source.data), found->old.length,
+                           text.data, text.length};
+    return TRUE;
+}
+
+char *basemail_read_header(GBytes *message, const char *name)
+{
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    Span field =
+        header_find_field(header_skip_preamble(span_of_bytes(message)), span_of_string(lower));
+    Memory memory = {0};
+    g_auto(Buffer) text = buffer_new(&memory);
+
+    if (field.length == 0)
+        return NULL;
+    words_decode_text(span_head(field_value(field), 16 << 10), &text);
+    return g_strdup(buffer_string(&text));
 }
 
 gsize basemail_result_count(const BasemailResult *result, BasemailReason reason)

@@ -57,7 +57,9 @@ static BasemailReason find_protection(const Job *job, const Entity *entity, cons
     if (parent != NULL && parent->kind == ENTITY_MULTIPART &&
         span_in_list_nocase(parent->subtype, "signed encrypted"))
         return BASEMAIL_REASON_SIGNED;
-    if (job->options->keep_dkim && entity_has(entity, FIELD_DKIM_SIGNATURE))
+    if (job->options->keep_dkim && entity->is_message &&
+        (entity_has(entity, FIELD_DKIM_SIGNATURE) ||
+         entity_has(entity, FIELD_ARC_MESSAGE_SIGNATURE)))
         return BASEMAIL_REASON_DKIM;
     return BASEMAIL_REASON_NONE;
 }

@@ -10,7 +10,7 @@ static Reading *read_reference(const Site *site, const Reference *reference)
     Job *job = site->job;
 
     reading_decode(&job->reading, reference->raw, reference->place);
-    if (view_is_plain(site->view, reference->raw))
+    if (ascii_view_is_plain(site->view, reference->raw))
         return &job->reading;
     meaning_read(&job->meaning, site->view, reference);
     return &job->meaning.reading;
@@ -48,7 +48,8 @@ static void act(Site *site, const Finding *finding)
     Job *job = site->job;
     g_autofree char *replacement = NULL;
 
-    if (job_is_listening(job) && !report_reference(site, finding, &replacement))
+    if ((job->visitor.on_reference != NULL || job->visitor.replace != NULL) &&
+        !report_reference(site, finding, &replacement))
         return;
     if (replacement != NULL) {
         job->counts[BASEMAIL_REASON_NONE]++;

@@ -7,7 +7,7 @@
 
 typedef struct {
     Job *job;
-    const View *view;
+    const AsciiView *view;
     const Base *base;
     const Base *outer_base; /* for the base element itself */
     BasemailReason keep;    /* why nothing here may change */

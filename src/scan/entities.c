@@ -1,6 +1,7 @@
 #include "scan/entities.h"
 
 #include "bytes/search.h"
+#include "charset/to-utf8.h"
 
 #include <stdlib.h>
 
@@ -26,12 +27,7 @@ size_t code_point_write(gunichar code_point, char *out)
 /* HTML reads the numbers of C1 controls as Windows-1252. */
 static gunichar repair_control(gunichar code_point)
 {
-    if (code_point < 0x80 || code_point > 0x9F)
-        return code_point;
-
-    char byte = (char)code_point;
-    g_autofree char *text = g_convert(&byte, 1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-    return text != NULL ? g_utf8_get_char(text) : code_point;
+    return code_point < 0x100 ? charset_windows_1252((guchar)code_point) : code_point;
 }
 
 static Escape read_numeric(const char *start, const char *end, char *out)

@@ -38,8 +38,8 @@ static void apply(BasemailOptions *options, const char *name, const char *value)
         basemail_options_set_rules(options, BASEMAIL_RULES_RFC3986);
     else if (strcmp(name, "attachments") == 0)
         basemail_options_set_attachments(options, TRUE);
-    else if (strcmp(name, "keep-dkim") == 0)
-        basemail_options_set_keep_dkim(options, TRUE);
+    else if (strcmp(name, "no-keep-dkim") == 0)
+        basemail_options_set_keep_dkim(options, FALSE);
     else if (strcmp(name, "strip-base") == 0)
         basemail_options_set_strip_base(options, TRUE);
     else

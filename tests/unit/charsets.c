@@ -24,8 +24,8 @@ static const Case masked[] = {
     {"not named by a refresh",
      "Content-Type: text/html\n\n<meta http-equiv=refresh content=0;" G "?charset=sjis>"
      "<a href=" G "\225[[\\|/]]>"},
-    {"a label with a stray byte", HTML("\"\032utf16\"") "<base href=http://e/\351\351/><a "
-                                                        "href=[[http://e/%EF%BF%BD%EF%BF%BD/]]g>"},
+    {"a label with a stray byte",
+     HTML("\"\032utf16\"") "<base href=http://e/\351/><a href=[[http://e/%C3%A9/]]g>"},
     {"a document that is wrong about itself",
      "Content-Type: text/html\n\n<meta charset=utf-16><a href=" G ">"},
     {"unknown", HTML("x-nosuch") "<a href=" G "\351>"},

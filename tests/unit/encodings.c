@@ -43,6 +43,10 @@ static const Case long_lines[] = {
     {"998 bytes", "A: b\n\n<URL:[[http://a/]]g>" X980 "xx\n"},
     {"too long already", "A: b\n\n<URL:[[http://a/]]g>" X980 X50 "\n"},
     {"binary", "Content-Transfer-Encoding: binary\n\n<URL:[[http://a/]]g>" X980 X10 "\n"},
+    {"a new field goes before a stray line",
+     "Content-Type: multipart/mixed; boundary=\"<URL:http\"\n\n--<URL:http\nA: b\n"
+     "[[Content-Transfer-Encoding: quoted-printable\n]]stray\nC: "
+     "d\n\n[[-|=2D]]-<URL:[[http://a/]]g>"},
     {"a boundary would appear",
      "Content-Type: multipart/mixed; boundary=\"<URL:http\"\n\n--<URL:http\n"
      "Content-Transfer-Encoding: [[8bit|quoted-printable]]\n\n[[-|=2D]]-<URL:[[http://a/]]g>"

@@ -12,6 +12,9 @@ static const Case openings[] = {
     {"blank lines", "\r\n \n" BASE "\n<URL:[[http://a/]]g>"},
     {"mixed line ends", "Base: <URL:http://a/>\r\nSubject: x\n\r\n<URL:[[http://a/]]g>\r\n"},
     {"stray line", "Subject: x\nthat lost its indent\n" BASE "\n<URL:[[http://a/]]g>"},
+    {"a POP3 reply", "+OK 120 octets\r\nX-A: b\n c\n" BASE "\n<URL:[[http://a/]]g>"},
+    {"a scrap of a date", " Jan  1 00:00:00 2027\n" BASE "\n<URL:[[http://a/]]g>"},
+    {"prose with a colon", "Dear all,\nNote: this\n\n<URL:g>", "base=http://a/"},
     {"no body", BASE "X-URL: [[http://a/]]g"},
     {"not mail", "just some <URL:g>\n", "base=http://a/"},
     {"nothing", "", "base=http://a/"},
@@ -20,6 +23,7 @@ static const Case openings[] = {
 static const Case boundaries[] = {
     {"never closed", MULTIPART " boundary=x\n\n--x" PART},
     {"closed without a line end", MULTIPART " boundary=x\n\n--x" PART "--x--"},
+    {"no blank line before the first", MULTIPART " boundary=x\n--x" PART "--x--"},
     {"padded", MULTIPART " boundary=x\n\n--x \t" PART "--x-- \r\n<URL:g>"},
     {"unquoted", MULTIPART " BOUNDARY = --=_a/b (comment)\n\n----=_a/b" PART},
     {"quoted pair", MULTIPART " a=\";boundary=z\"; boundary=\"x\\y\"\n\n--xy" PART},

@@ -1,4 +1,4 @@
-#include "mime/mask.h"
+#include "charset/multibyte.h"
 
 #include "bytes/search.h"
 
@@ -12,7 +12,7 @@ static void hide(char *at, size_t count)
         at[i] = (char)(at[i] | 0x80);
 }
 
-static void mask_double_byte(char *at, const char *end, bool shift_jis)
+static void hide_trail_bytes(char *at, const char *end, bool shift_jis)
 {
     for (; end - at >= 2; at++) {
         unsigned char lead = (unsigned char)at[0];
@@ -28,11 +28,11 @@ static void mask_double_byte(char *at, const char *end, bool shift_jis)
 typedef struct {
     bool wide;    /* G0 is not ASCII */
     bool shifted; /* G1 is in use */
-    MaskFindings findings;
+    MultibyteFindings findings;
 } Iso2022;
 
 /* Applies the escape sequence at @at, and returns its length. */
-static size_t mask_escape(Iso2022 *state, char *at, const char *end)
+static size_t hide_escape(Iso2022 *state, char *at, const char *end)
 {
     const char *final = at + 1;
 
@@ -64,7 +64,7 @@ static size_t mask_escape(Iso2022 *state, char *at, const char *end)
     return length;
 }
 
-static MaskFindings mask_iso_2022(char *at, const char *end)
+static MultibyteFindings hide_iso_2022(char *at, const char *end)
 {
     Iso2022 state = {.findings.damaged = !span_is_ascii(span_between(at, end))};
 
@@ -75,7 +75,7 @@ static MaskFindings mask_iso_2022(char *at, const char *end)
             hide(at, length);
         at += length;
         if (at < end && *at == ESCAPE) {
-            at += mask_escape(&state, at, end);
+            at += hide_escape(&state, at, end);
         } else if (at < end) {
             state.shifted = *at == SHIFT_OUT;
             hide(at++, 1);
@@ -85,7 +85,7 @@ static MaskFindings mask_iso_2022(char *at, const char *end)
 }
 
 /* RFC 1843: "~{" and "~}" enclose pairs of bytes. */
-static MaskFindings mask_hz(char *at, const char *end)
+static MultibyteFindings hide_hz(char *at, const char *end)
 {
     bool wide = false;
 
@@ -101,15 +101,15 @@ static MaskFindings mask_hz(char *at, const char *end)
             *at = '\t';
         at += length;
     }
-    return (MaskFindings){.unsafe_tilde = true};
+    return (MultibyteFindings){.unsafe_tilde = true};
 }
 
-MaskFindings mask_apply(CharsetFamily family, char *text, size_t length)
+MultibyteFindings multibyte_hide(CharsetFamily family, char *text, size_t length)
 {
     if (family == CHARSET_ISO_2022)
-        return mask_iso_2022(text, text + length);
+        return hide_iso_2022(text, text + length);
     if (family == CHARSET_HZ)
-        return mask_hz(text, text + length);
-    mask_double_byte(text, text + length, family == CHARSET_SHIFT_JIS);
-    return (MaskFindings){0};
+        return hide_hz(text, text + length);
+    hide_trail_bytes(text, text + length, family == CHARSET_SHIFT_JIS);
+    return (MultibyteFindings){0};
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "bytes/edits.h"
-#include "mime/charset.h"
+#include "charset/charset.h"
 
 /* @edits apply to @utf8 and insert only ASCII. Adds the same edits of @source to @out. */
-void unicode_translate_edits(Charset charset, Span source, Span utf8, const Edits *edits,
+void unicode_translate_edits(const Charset *charset, Span source, Span utf8, const Edits *edits,
                              Edits *out);

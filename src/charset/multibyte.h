@@ -5,12 +5,12 @@
  */
 #pragma once
 
-#include "mime/charset.h"
+#include "charset/charset.h"
 
 typedef struct {
     bool damaged;      /* it is unclear which bytes are ASCII */
     bool unsafe_tilde; /* an inserted 0x7E might not read as "~" */
-} MaskFindings;
+} MultibyteFindings;
 
 /* Sets the top bit of each byte of @text that is not an ASCII character. */
-MaskFindings mask_apply(CharsetFamily family, char *text, size_t length);
+MultibyteFindings multibyte_hide(CharsetFamily family, char *text, size_t length);

@@ -1,10 +1,10 @@
-#include "mime/unicode.h"
+#include "charset/unicode.h"
 
 #include "bytes/search.h"
 
 /* The same position in both texts, always between two pieces of the source. */
 typedef struct {
-    Charset charset;
+    const Charset *charset;
     Span source;
     Span utf8;
     bool open_run; /* the last piece was a UTF-7 run with no closing "-" */
@@ -42,11 +42,11 @@ static Cursor step_utf7(Cursor cursor)
 
 static Cursor step(Cursor cursor)
 {
-    if (cursor.charset.family == CHARSET_UTF_7)
+    if (cursor.charset->family == CHARSET_UTF_7)
         return step_utf7(cursor);
 
     size_t length = utf8_length(cursor.utf8.data);
-    bool four_bytes = length == 4 || cursor.charset.family == CHARSET_UTF_32;
+    bool four_bytes = length == 4 || cursor.charset->family == CHARSET_UTF_32;
 
     cursor.source = span_skip(cursor.source, four_bytes ? 4 : 2);
     cursor.utf8 = span_skip(cursor.utf8, length);
@@ -85,15 +85,15 @@ static void append_utf7(Buffer *out, Span utf8)
 }
 
 /* Only UTF-7 has pieces of several characters, so the others never see more than ASCII here. */
-static void append_encoded(Buffer *out, Charset charset, Span utf8)
+static void append_encoded(Buffer *out, const Charset *charset, Span utf8)
 {
-    if (charset.family == CHARSET_UTF_7) {
+    if (charset->family == CHARSET_UTF_7) {
         append_utf7(out, utf8);
         return;
     }
 
-    size_t width = charset.family == CHARSET_UTF_32 ? 4 : 2;
-    size_t low_byte = span_ends(charset.name, SPAN("LE")) ? 0 : width - 1;
+    size_t width = charset->family == CHARSET_UTF_32 ? 4 : 2;
+    size_t low_byte = g_str_has_suffix(charset->name, "LE") ? 0 : width - 1;
 
     for (size_t i = 0; i < utf8.length; i++) {
         char unit[4] = {0};
@@ -103,7 +103,7 @@ static void append_encoded(Buffer *out, Charset charset, Span utf8)
     }
 }
 
-void unicode_translate_edits(Charset charset, Span source, Span utf8, const Edits *edits,
+void unicode_translate_edits(const Charset *charset, Span source, Span utf8, const Edits *edits,
                              Edits *out)
 {
     Cursor cursor = {charset, source, utf8, false};

@@ -1,0 +1,142 @@
+#include "charset/to-utf8.h"
+
+#include "bytes/search.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+
+#define NO_CONVERTER ((GIConv)-1)
+
+/*
+ * The C library loads a shared object to open a converter, and unloads it soon after it is
+ * closed. So one idle converter of each charset is kept, for any thread to take.
+ */
+static _Atomic(GIConv) idle_converters[CHARSET_SLOTS];
+
+static GIConv take_converter(const Charset *charset)
+{
+    GIConv converter = atomic_exchange(&idle_converters[charset_index(charset)], NULL);
+
+    return converter != NULL ? converter : g_iconv_open("UTF-8", charset->name);
+}
+
+static void return_converter(const Charset *charset, GIConv converter)
+{
+    GIConv displaced = atomic_exchange(&idle_converters[charset_index(charset)], converter);
+
+    if (displaced != NULL)
+        g_iconv_close(displaced);
+}
+
+void charset_keep_loaded(const Charset *charset)
+{
+    GIConv converter = take_converter(charset);
+
+    if (converter != NO_CONVERTER)
+        return_converter(charset, converter);
+}
+
+gunichar charset_windows_1252(guchar byte)
+{
+    static const guint16 from_0x80[] = {
+        0x20AC, 0x81,   0x201A, 0x192,  0x201E, 0x2026, 0x2020, 0x2021, 0x2C6,  0x2030, 0x160,
+        0x2039, 0x152,  0x8D,   0x17D,  0x8F,   0x90,   0x2018, 0x2019, 0x201C, 0x201D, 0x2022,
+        0x2013, 0x2014, 0x2DC,  0x2122, 0x161,  0x203A, 0x153,  0x9D,   0x17E,  0x178,
+    };
+
+    return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
+}
+
+static void append_character(Buffer *out, gunichar character)
+{
+    char bytes[6];
+
+    buffer_append(out, (Span){bytes, (size_t)g_unichar_to_utf8(character, bytes)});
+}
+
+/* Appends text that is meant to be UTF-8. With @guess, other bytes are read as Windows-1252. */
+static bool append_checked(Buffer *out, Span text, bool guess)
+{
+    const char *stop = NULL;
+    bool valid = true;
+
+    while (!g_utf8_validate_len(text.data, text.length, &stop)) {
+        buffer_append(out, span_between(text.data, stop));
+        append_character(out,
+                         guess && *stop != '\0' ? charset_windows_1252((guchar)*stop) : 0xFFFD);
+        valid = valid && (guess || *stop == '\0');
+        text = span_between(stop + 1, span_end(text));
+    }
+    buffer_append(out, text);
+    return valid;
+}
+
+/* Takes the bad character off @text, and appends what a browser shows for it. */
+static bool replace_bad_character(Buffer *out, const Charset *charset, Span *text)
+{
+    guchar byte = (guchar)*text->data;
+    bool is_control = charset->family == CHARSET_SINGLE_BYTE && byte >= 0x80 && byte < 0xA0;
+    bool is_pair = (charset->family == CHARSET_DOUBLE_BYTE || charset->family == CHARSET_EUC ||
+                    charset->family == CHARSET_SHIFT_JIS) &&
+                   byte > 0x80 && byte < 0xFF && text->length > 1 && (guchar)text->data[1] >= 0x80;
+    size_t length = charset->family == CHARSET_UTF_32              ? 4
+                    : charset->family == CHARSET_UTF_16 || is_pair ? 2
+                                                                   : 1;
+
+    append_character(out, is_control ? byte : 0xFFFD);
+    *text = span_skip(*text, length);
+    return is_control;
+}
+
+/* Converts as much of @text as goes in one step, or with NULL ends it. False at a bad byte. */
+static bool convert_step(Buffer *out, GIConv converter, Span *text)
+{
+    char converted[4096];
+    char *to = converted;
+    gsize room = sizeof converted;
+    char *from = text != NULL ? (char *)text->data : NULL;
+    gsize left = text != NULL ? text->length : 0;
+    bool good = g_iconv(converter, text != NULL ? &from : NULL, &left, &to, &room) != (gsize)-1 ||
+                errno == E2BIG;
+
+    append_checked(out, span_between(converted, to), false);
+    if (text != NULL)
+        *text = (Span){from, left};
+    return good;
+}
+
+bool charset_differs_from_utf8(const Charset *charset, Span text)
+{
+    if (charset_is_wide(charset))
+        return true;
+    if (span_is_printable(text))
+        return false;
+    return !span_is_ascii(text) || span_has(text, '\0') ||
+           (charset->family == CHARSET_ISO_2022 &&
+            search_any(text.data, span_end(text), "\x1B\x0E") < span_end(text));
+}
+
+bool charset_append_utf8(Buffer *out, const Charset *charset, Span text)
+{
+    if (!charset_differs_from_utf8(charset, text)) {
+        buffer_append(out, text);
+        return true;
+    }
+    if (charset->family == CHARSET_UTF_8 || charset->family == CHARSET_UNDECLARED)
+        return append_checked(out, text, charset->family == CHARSET_UNDECLARED);
+
+    GIConv converter = take_converter(charset);
+    bool valid = true;
+
+    if (converter == NO_CONVERTER) {
+        append_checked(out, text, false);
+        return false;
+    }
+    while (text.length > 0) {
+        if (!convert_step(out, converter, &text) && text.length > 0)
+            valid &= replace_bad_character(out, charset, &text);
+    }
+    convert_step(out, converter, NULL);
+    return_converter(charset, converter);
+    return valid;
+}
