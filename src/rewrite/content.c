@@ -3,7 +3,7 @@
 #include "mime/parameter.h"
 #include "rewrite/site.h"
 #include "scan/css.h"
-#include "scan/text.h"
+#include "scan/markdown.h"
 #include "url/scheme.h"
 
 static const struct {
@@ -14,6 +14,8 @@ static const struct {
     {SPAN_INIT("text"), SPAN_INIT("plain"), SYNTAX_TEXT},
     {SPAN_INIT("text"), SPAN_INIT("html"), SYNTAX_HTML},
     {SPAN_INIT("text"), SPAN_INIT("css"), SYNTAX_CSS},
+    {SPAN_INIT("text"), SPAN_INIT("markdown"), SYNTAX_MARKDOWN},
+    {SPAN_INIT("text"), SPAN_INIT("x-markdown"), SYNTAX_MARKDOWN},
     {SPAN_INIT("text"), SPAN_INIT("uri-list"), SYNTAX_URI_LIST},
     {SPAN_INIT("application"), SPAN_INIT("xhtml+xml"), SYNTAX_XML},
     {SPAN_INIT("image"), SPAN_INIT("svg+xml"), SYNTAX_XML},
@@ -77,6 +79,7 @@ void content_open(Content *content, Job *job, const Entity *entity, const Scope 
 
     content->job = job;
     content->scope = scope;
+    content->parameters = entity->parameters;
     content->base = scope->base;
     content->own_base = NULL;
     content->base_href = NULL;
@@ -133,9 +136,12 @@ static void scan(const Content *content, Site *site)
 {
     Sink sink = site_sink(site);
     Span text = content->view.text;
+    bool bare = job_is_listening(content->job);
 
     if (content->syntax == SYNTAX_TEXT)
-        text_scan(text, job_is_listening(content->job), &sink);
+        text_scan(text, text_rules_for(content->parameters, bare), &sink);
+    else if (content->syntax == SYNTAX_MARKDOWN)
+        markdown_scan(text, MARKDOWN_COMMONMARK, (TextRules){.bare = bare}, &sink);
     else if (content->syntax == SYNTAX_URI_LIST)
         uri_list_scan(text, &sink);
     else if (content->syntax == SYNTAX_CSS)

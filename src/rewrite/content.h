@@ -9,6 +9,7 @@
 typedef enum {
     SYNTAX_NONE, /* not text, or not worth decoding */
     SYNTAX_TEXT,
+    SYNTAX_MARKDOWN,
     SYNTAX_URI_LIST,
     SYNTAX_CSS,
     SYNTAX_HTML,
@@ -19,6 +20,7 @@ typedef struct {
     Job *job;
     const Scope *scope;
     Syntax syntax;
+    Span parameters; /* of the Content-Type */
     Body body;
     char *decoded_label;
     AsciiView view;

@@ -22,8 +22,7 @@ static BasemailReason judge_form(const Site *site, const Reference *reference, S
                                                                      : BASEMAIL_REASON_EMPTY;
     if (is_local_fragment(site, reference, url))
         return BASEMAIL_REASON_FRAGMENT;
-    /* In CSS, dropping a dot segment from "<./../style>" could make an end tag. */
-    if (guess_is_template(url) || (reference->place.language == LANGUAGE_CSS && span_has(url, '<')))
+    if (guess_is_template(url) || place_forbids_resolving(reference->place, url))
         return BASEMAIL_REASON_TEMPLATE;
     if (role == ROLE_LIST_ITEM && guess_is_address(url))
         return BASEMAIL_REASON_ADDRESS;

@@ -3,6 +3,7 @@
 #include "bytes/search.h"
 #include "mime/encoded-words.h"
 #include "mime/field.h"
+#include "scan/bare-url.h"
 #include "scan/text.h"
 
 static const Span url_headers[] = {
@@ -124,17 +125,39 @@ static void scan_items(Span value, Emitter *emitter)
     }
 }
 
-/* Text inserted in an encoded-word would corrupt it, so only what lies between them is scanned. */
-static void scan_wrappers(Span value, Emitter *emitter)
+/* Without its brackets only an absolute URL counts, for "List-Post: NO" is none. */
+static bool starts_with_bare_url(Span value)
 {
+    const char *end = search_any(value.data, span_end(value), " \t\n<");
+    Span scheme = bare_url_find_scheme(span_between(value.data, end));
+
+    return scheme.length > 0 && scheme.data == value.data;
+}
+
+/* Reports the items at the start of @value that lack their brackets, and returns the rest. */
+static Span scan_bare_items(Span value, Emitter *emitter)
+{
+    const char *end = span_end(value);
+
+    while (starts_with_bare_url(value)) {
+        const char *after = search_any(value.data, end, " \t\r\n<");
+
+        emit(emitter, span_between(value.data, after[-1] == ',' ? after - 1 : after));
+        value = span_between(skip_spaces(after, end), end);
+    }
+    return value;
+}
+
+/* Text inserted in an encoded-word would corrupt it, so only what lies between them is scanned. */
+static void scan_wrappers(Span value, const Emitter *emitter)
+{
+    TextScanner scanner = text_scanner_new(value, (TextRules){.bare = false}, emitter->sink);
+
+    scanner.emitter = *emitter;
     while (value.length > 0) {
         Span word = words_find(value);
-        Span plain = span_between(value.data, word.data);
 
-        for (Span inside; (inside = text_find_wrapper(plain)).data != NULL;) {
-            emit(emitter, inside);
-            plain = span_between(span_end(inside), word.data);
-        }
+        text_scanner_scan(&scanner, span_between(value.data, word.data));
         value = span_between(span_end(word), span_end(value));
     }
 }
@@ -146,8 +169,12 @@ void header_scan(Span field, HeaderKind kind, const Sink *sink)
         .reference.name = field_name(field),
         .reference.role = kind == HEADER_LIST ? ROLE_LIST_ITEM : ROLE_PROSE,
     };
-    if (kind != HEADER_OTHER)
-        scan_items(field_value(field), &emitter);
+    Span value = field_value(field);
+
+    if (kind == HEADER_ARCHIVED_AT && starts_with_bare_url(value))
+        emit(&emitter, drop_trailing_comment(value));
+    else if (kind != HEADER_OTHER)
+        scan_items(scan_bare_items(value, &emitter), &emitter);
     else if (emitter.reference.name.length > 0 && !header_is_untouchable(emitter.reference.name))
-        scan_wrappers(field_value(field), &emitter);
+        scan_wrappers(value, &emitter);
 }

@@ -2,6 +2,7 @@
 #include "scan/reference.h"
 
 #include "bytes/search.h"
+#include "scan/markdown-escapes.h"
 
 /* What stands for the byte at @at in @url at @place; NULL for the byte itself. */
 static const char *escape(Place place, Span url, const char *at)
@@ -47,6 +48,10 @@ void place_append(Buffer *out, Place place, Span url, bool whole)
     const char *end = span_end(url) - (last != NULL ? 1 : 0);
     const char *plain = url.data;
 
+    if (place.language == LANGUAGE_MARKDOWN) {
+        markdown_append_destination(out, url, place.inner_quote == '<');
+        return;
+    }
     if (place.attribute == QUOTING_NO_VALUE)
         buffer_append(out, SPAN("=\""));
     for (const char *at = plain; (at = search_any(at, end, "&'()?")) < end; at++) {
@@ -63,4 +68,12 @@ void place_append(Buffer *out, Place place, Span url, bool whole)
         buffer_append(out, span_of_string(last));
     if (place.attribute == QUOTING_NO_VALUE)
         buffer_append_byte(out, '"');
+}
+
+bool place_forbids_resolving(Place place, Span url)
+{
+    /* In CSS, dropping a dot segment from "<./../style>" could make an end tag. */
+    if (place.language == LANGUAGE_CSS)
+        return span_has(url, '<');
+    return place.language == LANGUAGE_MARKDOWN && markdown_cancels_markup(url);
 }

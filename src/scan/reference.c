@@ -3,6 +3,7 @@
 #include "bytes/search.h"
 #include "scan/css.h"
 #include "scan/entities.h"
+#include "scan/markdown-escapes.h"
 
 /* Browsers trim control characters from a URL as well as spaces. */
 static bool is_padding(char byte)
@@ -44,6 +45,12 @@ static const char *search_space(const char *at, const char *end)
     return search_any(at, end, " \n\r\t");
 }
 
+/* In plain text, a ">" inside a URL can only be the quote mark of a line that it was wrapped to. */
+static const char *search_space_or_quote_mark(const char *at, const char *end)
+{
+    return search_any(at, end, " \n\r\t>");
+}
+
 static Escape drop_byte(const char *at, const char *end, char *out)
 {
     (void)at, (void)end, (void)out;
@@ -60,6 +67,7 @@ static Escape drop_fold(const char *at, const char *end, char *out)
 
 static const EscapeSyntax line_breaks = {search_line_break, drop_byte};
 static const EscapeSyntax all_whitespace = {search_space, drop_byte};
+static const EscapeSyntax text_wrapping = {search_space_or_quote_mark, drop_byte};
 static const EscapeSyntax folds = {search_space, drop_fold};
 
 void reading_init(Reading *reading, Memory *memory)
@@ -80,14 +88,25 @@ static const EscapeSyntax *whitespace_syntax(Place place)
 {
     if (place.language == LANGUAGE_HTML || place.language == LANGUAGE_CSS)
         return &line_breaks;
+    if (place.language == LANGUAGE_MARKDOWN)
+        return &markdown_wrapping_syntax;
+    if (place.language == LANGUAGE_TEXT)
+        return &text_wrapping;
     return place.keeps_spaces ? &folds : &all_whitespace;
+}
+
+static const EscapeSyntax *backslash_syntax(Place place)
+{
+    if (place.language == LANGUAGE_CSS)
+        return &css_escape_syntax;
+    return place.language == LANGUAGE_MARKDOWN ? &markdown_escape_syntax : NULL;
 }
 
 void reading_decode(Reading *reading, Span raw, Place place)
 {
     const EscapeSyntax *syntaxes[LAYER_COUNT] = {
         [LAYER_ENTITIES] = place.attribute != QUOTING_NONE ? &entity_syntax : NULL,
-        [LAYER_CSS] = place.language == LANGUAGE_CSS ? &css_escape_syntax : NULL,
+        [LAYER_BACKSLASHES] = backslash_syntax(place),
         [LAYER_WHITESPACE] = whitespace_syntax(place),
     };
     Span text = raw;
@@ -128,7 +147,7 @@ Span reading_locate(Reading *reading, size_t offset, size_t length)
 /* An edit follows a delimiter, so a letter or digit before it can only be the end of an escape. */
 void reading_close_escapes(const Reading *reading, const char *at, Buffer *out)
 {
-    const Unescaped *css = &reading->layers[LAYER_CSS];
+    const Unescaped *css = &reading->layers[LAYER_BACKSLASHES];
     bool in_attribute = reading->layers[LAYER_ENTITIES].syntax != NULL;
     const char *word = at;
 
@@ -136,6 +155,7 @@ void reading_close_escapes(const Reading *reading, const char *at, Buffer *out)
         word--;
     if (word < at && byte_is_one_of(word[-1], "&#"))
         buffer_append_byte(out, ';');
-    if (css->source_cursor > css->source.data && g_ascii_isxdigit(css->source_cursor[-1]))
+    if (css->syntax == &css_escape_syntax && css->source_cursor > css->source.data &&
+        g_ascii_isxdigit(css->source_cursor[-1]))
         buffer_append(out, in_attribute ? SPAN("&#32;") : SPAN(" "));
 }

@@ -6,8 +6,10 @@
 typedef enum {
     LANGUAGE_HEADER,
     LANGUAGE_TEXT,
+    LANGUAGE_URI_LIST,
     LANGUAGE_HTML,
     LANGUAGE_CSS,
+    LANGUAGE_MARKDOWN,
 } Language;
 
 typedef enum {
@@ -21,7 +23,7 @@ typedef enum {
 typedef struct {
     Language language;
     Quoting attribute;
-    char inner_quote; /* of a CSS string or a refresh URL */
+    char inner_quote; /* of a CSS string or a refresh URL, or the '<' of a Markdown destination */
     bool in_srcset;
     bool keeps_spaces; /* in a header: only folds are dropped */
 } Place;
@@ -38,8 +40,9 @@ typedef enum {
 typedef struct {
     Span raw;     /* as written, without surrounding whitespace */
     Span element; /* empty outside HTML attributes */
-    Span name;    /* of the attribute or header, or "css" or "text" */
+    Span name;    /* of the attribute or header, or "css", "markdown" or "text" */
     Span whole;   /* for ROLE_BASE, the attribute and the whitespace before it */
+    Span text;    /* of a Markdown link, as written */
     Place place;
     Role role;
     bool local_fragments; /* "#x" names something in this document, whatever its base */
@@ -62,7 +65,7 @@ void emit(Emitter *emitter, Span url);
 
 typedef enum {
     LAYER_ENTITIES,
-    LAYER_CSS,
+    LAYER_BACKSLASHES,
     LAYER_WHITESPACE,
     LAYER_COUNT,
 } Layer;
@@ -98,3 +101,6 @@ void reading_close_escapes(const Reading *reading, const char *at, Buffer *out);
  * @whole says that no more of the URL follows.
  */
 void place_append(Buffer *out, Place place, Span url, bool whole);
+
+/* Whether the bytes that resolving would remove from @url matter to the markup at @place. */
+bool place_forbids_resolving(Place place, Span url);

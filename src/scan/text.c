@@ -1,121 +1,207 @@
 #include "scan/text.h"
 
 #include "bytes/search.h"
+#include "mime/parameter.h"
+#include "scan/bare-url.h"
 
-static bool has_blank_line(Span text)
+#include <stdint.h>
+
+static bool parameter_is(Span parameters, Span name, Span value)
 {
-    span_take_line(&text);
-    while (text.length > 0) {
-        Span line = span_take_line(&text);
+    g_autofree char *decoded = NULL;
 
-        if (span_ends(line, SPAN("\n")) && span_trim(line).length == 0)
-            return true;
-    }
-    return false;
+    return span_equal_nocase(parameter_find(parameters, name, &decoded), value);
 }
 
-Span text_find_wrapper(Span text)
+TextRules text_rules_for(Span parameters, bool bare)
 {
-    const char *end = span_end(text);
+    return (TextRules){
+        .bare = bare,
+        .deletes_spaces = bare && parameter_is(parameters, SPAN("delsp"), SPAN("yes")) &&
+                          parameter_is(parameters, SPAN("format"), SPAN("flowed")),
+    };
+}
 
-    for (const char *at = text.data;
+typedef struct {
+    size_t depth;
+    const char *end; /* of the last mark */
+} QuoteMarks;
+
+static QuoteMarks read_quote_marks(const char *line, const char *end, size_t most)
+{
+    QuoteMarks marks = {0, line};
+
+    for (const char *at;
+         marks.depth < most && (at = skip_blanks(marks.end, end)) < end && *at == '>';)
+        marks = (QuoteMarks){marks.depth + 1, at + 1};
+    return marks;
+}
+
+/* How deeply the line that @at is in is quoted. A header field has no quote marks. */
+static size_t quote_depth(const TextScanner *scanner, const char *at)
+{
+    if (scanner->emitter.reference.place.language == LANGUAGE_HEADER)
+        return 0;
+    return read_quote_marks(search_line_start(span_skip_bom(scanner->text).data, at), at, SIZE_MAX)
+        .depth;
+}
+
+/* The ">" that closes a bracket opened before @at, or NULL. It may be some lines down. */
+static const char *find_closing_bracket(const TextScanner *scanner, const char *at, const char *end)
+{
+    at = search_any(at, end, "<>\n");
+
+    size_t depth = at < end && *at == '\n' ? quote_depth(scanner, at) : 0;
+    while (at < end && *at == '\n') {
+        at = skip_blanks(read_quote_marks(at + 1, end, depth).end, end);
+        /* One left open must not be closed by the quote mark of another paragraph. */
+        if (at == end || span_starts_with_line_end(span_between(at, end)) ||
+            (depth > 0 && *at == '>'))
+            return NULL;
+        at = search_any(at, end, "<>\n");
+    }
+    return at < end && *at == '>' ? at : NULL;
+}
+
+/* The inside of the first <URL:...> in @stretch, or a span with no data. */
+static Span find_wrapper(const TextScanner *scanner, Span stretch)
+{
+    const char *end = span_end(stretch);
+
+    for (const char *at = stretch.data;
          (at = search_text_nocase(at, end, TEXT_WRAPPER_OPENING)) < end;) {
-        const char *start = at + TEXT_WRAPPER_OPENING.length;
+        at += TEXT_WRAPPER_OPENING.length;
 
-        at = search_any(start, end, "<>");
-        /* One left open must not be closed by the quote mark of a later paragraph. */
-        if (at < end && *at == '>' && !has_blank_line(span_between(start, at)))
-            return span_between(start, at);
+        const char *closing = find_closing_bracket(scanner, at, end);
+        if (closing != NULL)
+            return span_between(at, closing);
     }
     return (Span){NULL, 0};
 }
 
-static size_t count_byte(Span text, char byte)
+static const char *skip_line_opening(const char *at, const char *end)
 {
-    size_t count = 0;
-
-    for (size_t i = 0; i < text.length; i++)
-        count += text.data[i] == byte ? 1 : 0;
-    return count;
-}
-
-/* Drops the punctuation of the sentence around @url, and brackets that it did not open. */
-static Span trim_punctuation(Span url)
-{
-    bool bracketed = false;
-
-    for (; url.length > 0; url.length--) {
-        char last = url.data[url.length - 1];
-
-        if (!bracketed && (last == ')' || last == ']')) {
-            bracketed = true;
-            if (count_byte(url, last) <= count_byte(url, last == ')' ? '(' : '['))
-                break;
-        } else if (!byte_is_one_of(last, ".,;:!?'*")) {
-            break;
-        }
-    }
-    return url;
-}
-
-static const char *scheme_start(const char *start, const char *colon)
-{
-    const char *at = colon;
-
-    while (at > start && (g_ascii_isalnum(at[-1]) || at[-1] == '+'))
-        at--;
-    while (at < colon && !g_ascii_isalpha(*at))
+    while (at < end && (byte_is_space(*at) || *at == '>'))
         at++;
     return at;
 }
 
-static void scan_bare(Span text, Emitter *emitter)
+/* Whether all that breaks up the @inside of brackets is the ends of lines. */
+static bool is_one_wrapped_word(Span inside)
 {
-    const char *end = span_end(text);
-    const char *from = text.data;
+    const char *end = span_end(inside);
 
-    for (const char *colon; (colon = search_byte(from, end, ':')) < end;) {
-        bool slashes = span_starts(span_between(colon, end), SPAN("://"));
-        bool may_be_mail = colon > from && byte_lower(colon[-1]) == 'o';
-        const char *start = slashes || may_be_mail ? scheme_start(from, colon) : colon;
+    for (const char *at = inside.data; (at = bare_url_find_end(at, end)) < end;) {
+        if (!span_starts_with_line_end(span_between(skip_blanks(at, end), end)))
+            return false;
+        at = skip_line_opening(at, end);
+    }
+    return true;
+}
 
-        from = colon + 1;
-        if (start == colon ||
-            (!slashes && !span_equal_nocase(span_between(start, colon), SPAN("mailto"))))
-            continue;
-        from = search_any(from, end, " \n\r\t<>\"");
+/* Where a word that stops at @at goes on in flowed text (RFC 3676 section 4.2), or NULL. */
+static const char *follow_soft_break(const TextScanner *scanner, const char *at, const char *end)
+{
+    Span rest = span_between(at, end);
 
-        Span url = trim_punctuation(span_between(start, from));
-        if (span_end(url) > colon + 3)
-            emit(emitter, url);
+    if (!span_starts(rest, SPAN(" ")) || !span_starts_with_line_end(span_skip(rest, 1)))
+        return NULL;
+
+    QuoteMarks marks = read_quote_marks(search_next_line(at, end), end, SIZE_MAX);
+    if (marks.depth != quote_depth(scanner, at))
+        return NULL;
+    return marks.end < end && *marks.end == ' ' ? marks.end + 1 : marks.end;
+}
+
+static const char *find_word_end(const TextScanner *scanner, const char *at, const char *end)
+{
+    at = bare_url_find_end(at, end);
+    while (scanner->rules.deletes_spaces) {
+        const char *next = follow_soft_break(scanner, at, end);
+        const char *further = next != NULL ? bare_url_find_end(next, end) : NULL;
+
+        if (further == next)
+            break;
+        at = further;
+    }
+    return at;
+}
+
+static void report(TextScanner *scanner, Span url)
+{
+    if (!uuencoded_blocks_cover(&scanner->uuencoded, url.data))
+        emit(&scanner->emitter, url);
+}
+
+/* The URL from @start to a closing bracket (RFC 3986 appendix C), or a span with no data. */
+static Span read_bracketed(const TextScanner *scanner, const char *start, const char *end)
+{
+    bool opened = start > scanner->text.data && start[-1] == '<';
+    const char *closing = opened ? find_closing_bracket(scanner, start, end) : NULL;
+
+    if (closing == NULL || !is_one_wrapped_word(span_between(start, closing)))
+        return (Span){NULL, 0};
+    return span_between(start, closing);
+}
+
+static void scan_bare(TextScanner *scanner, Span stretch)
+{
+    const char *end = span_end(stretch);
+    const char *word_end = stretch.data;
+
+    for (Span scheme; (scheme = bare_url_find_scheme(stretch)).length > 0;) {
+        Span url = read_bracketed(scanner, scheme.data, end);
+
+        if (url.data == NULL) {
+            /* One word may hold many URLs, as "[http://a/](http://b/)" does. */
+            if (word_end <= scheme.data)
+                word_end = find_word_end(scanner, scheme.data, end);
+            url = bare_url_trim(span_between(scheme.data, word_end));
+        }
+        if (url.length > scheme.length + 2)
+            report(scanner, url);
+        stretch = span_between(MAX(span_end(url), span_end(scheme)), end);
     }
 }
 
-static Emitter text_emitter(const Sink *sink, Role role)
+TextScanner text_scanner_new(Span text, TextRules rules, const Sink *sink)
 {
-    return (Emitter){
-        .sink = sink,
-        .reference = {.name = SPAN("text"), .place.language = LANGUAGE_TEXT, .role = role},
-    };
+    Reference reference = {
+        .name = SPAN("text"), .place.language = LANGUAGE_TEXT, .role = ROLE_PROSE};
+
+    return (TextScanner){text, rules, {.sink = sink, .reference = reference}, {.text = text}};
 }
 
-void text_scan(Span text, bool bare, const Sink *sink)
+void text_scanner_scan(TextScanner *scanner, Span stretch)
 {
-    Emitter emitter = text_emitter(sink, ROLE_PROSE);
+    for (Span inside; (inside = find_wrapper(scanner, stretch)).data != NULL;) {
+        const char *closing = span_end(inside);
 
-    for (Span inside; (inside = text_find_wrapper(text)).data != NULL;) {
-        if (bare)
-            scan_bare(span_between(text.data, inside.data - TEXT_WRAPPER_OPENING.length), &emitter);
-        emit(&emitter, inside);
-        text = span_between(span_end(inside), span_end(text));
+        if (scanner->rules.bare)
+            scan_bare(scanner,
+                      span_between(stretch.data, inside.data - TEXT_WRAPPER_OPENING.length));
+        report(scanner, span_between(skip_line_opening(inside.data, closing), closing));
+        stretch = span_between(closing, span_end(stretch));
     }
-    if (bare)
-        scan_bare(text, &emitter);
+    if (scanner->rules.bare)
+        scan_bare(scanner, stretch);
+}
+
+void text_scan(Span text, TextRules rules, const Sink *sink)
+{
+    TextScanner scanner = text_scanner_new(text, rules, sink);
+
+    text_scanner_scan(&scanner, text);
 }
 
 void uri_list_scan(Span text, const Sink *sink)
 {
-    Emitter emitter = text_emitter(sink, ROLE_RESOURCE);
+    Emitter emitter = {
+        .sink = sink,
+        .reference = {.name = SPAN("text"),
+                      .place.language = LANGUAGE_URI_LIST,
+                      .role = ROLE_RESOURCE},
+    };
 
     for (text = span_skip_bom(text); text.length > 0;) {
         Span line = span_trim(span_take_line(&text));

@@ -1,0 +1,16 @@
+/*
+ * Uuencoded files in plain text. Their alphabet can spell "<URL:...>", and an edit there would
+ * corrupt the file.
+ */
+#pragma once
+
+#include "bytes/span.h"
+
+/* Start with only the text set. */
+typedef struct {
+    Span text;
+    Span block; /* the first one that does not end before the last position asked about */
+} UuencodedBlocks;
+
+/* Whether the byte at @at is uuencoded data. Successive positions must not go backwards. */
+bool uuencoded_blocks_cover(UuencodedBlocks *blocks, const char *at);
