@@ -1,4 +1,15 @@
-targets = ['walker', 'html', 'css', 'text', 'header', 'resolver', 'encodings', 'mbox', 'rewrite']
+targets = [
+  'walker',
+  'html',
+  'css',
+  'text',
+  'markdown',
+  'header',
+  'resolver',
+  'encodings',
+  'mbox',
+  'rewrite',
+]
 
 foreach target : targets
   program = executable(

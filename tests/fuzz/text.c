@@ -6,6 +6,7 @@ void fuzz(Span input)
 {
     static const char *const types[] = {
         "text/plain",
+        "text/plain; format=flowed; delsp=yes",
         "text/uri-list",
         "text/plain; charset=iso-2022-jp",
         "text/plain; charset=shift_jis",

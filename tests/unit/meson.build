@@ -7,6 +7,7 @@ units = [
   'gmime',
   'html',
   'limits',
+  'markdown',
   'mbox',
   'memory',
   'related',

@@ -2,11 +2,18 @@
 #include "support/cases.h"
 
 #define G "[[http://a/b/]]g"
+#define FIFTY "AAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA"
 
 static const Case plain[] = {
     {"only wrappers", "g /g <g> <URL:" G "> <url: " G " > <URL:http://z/>"},
     {"across lines", "<URL:[[..\n  /|http://a/]]g/\n  h>"},
     {"left open", "<URL:g\n\n> quote <URL:g <URL:" G "> <URL:g"},
+    {"across quoted lines", "> > <URL:[[../|http://a/]]\n> > g> <URL:\r\n>> " G ">"},
+    {"left open in a quote", "> <URL:g\n>\n> g> <URL:g\n>> g> <URL:g\n>"},
+    {"uuencoded data", "<URL:" G ">\nbegin 644 a\n(<URL:G>AA\n`\nend\n<URL:" G ">"},
+    {"the same, cut short", "begin 0600 a\r\n(<URL:G>AA\r\n\r\nbegin now\r\n<URL:" G ">"},
+    {"a later piece of it",
+     "M<URL:G>" FIFTY "AAA\nM<URL:" G ">" FIFTY "AAA\nM<URL:[[http://a/b/]]G>"},
     {"nothing in it", "<URL:>", .kept = "empty"},
     {"a host", "<URL:www.example.org>", .kept = "host"},
     {"uri-list", "# g\r\n" G "\r\n\r\nhttp://z/\r\n " G, "type=text/uri-list base=http://a/b/"},
@@ -30,6 +37,50 @@ static const Case headers[] = {
      "=?utf-8?q?http://a/b/=C3=A9=C3=A9=C3=A9=C3=A9?=\n =?utf-8?q?=C3=A9?=]]\n"},
     {"a location in an unknown charset", "Content-Location: =?nosuch?q?g?=\n", .kept = "charset"},
 };
+
+#define FLOWED "Content-Type: text/plain; Format=Flowed; DelSp=Yes\r\n\r\n"
+
+/* A message, and its URLs. */
+static const char *const listings[][2] = {
+    {"\nmorehttps://a/ 2HTTP://b/ usmailto:c@d git+https://e/ sftp://f/ irc://g/ no:h mailto:",
+     "https://a/ HTTP://b/ mailto:c@d git+https://e/ sftp://f/ irc://g/"},
+    {"\n(http://a/b_(c)). [http://d/][1] `http://e/` (http://f/)x http://[::1]/, <http://g/h.>",
+     "http://a/b_(c) http://d/ http://e/ http://f/ http://[::1]/ http://g/h."},
+    {"Content-Type: text/plain; charset=utf-8\n\n"
+     "http://a/\xC3\xA9\xC2\xA0x \xE2\x80\x9Chttp://b/\xE2\x80\x9D http://c/\xE3\x80\x82x",
+     "http://a/\xC3\xA9 http://b/ http://c/"},
+    {"Content-Type: text/plain; charset=latin1\n\nhttp://a/\xE9\xA0x", "http://a/\xC3\xA9"},
+    {"\n<http://a/\n  b>\n> <http://c/ \n> d> <http://e/ or f> <http://g/\n\nh>",
+     "http://a/b http://c/d http://e/ http://g/"},
+    {FLOWED "http://a/ \r\nb \r\n c d\r\n>> http://e/ \r\n>> f.  \r\n>> g",
+     "http://a/bc http://e/f"},
+    {FLOWED "> http://a/ \r\nb http://c/\r\nd http://e/ \r\n\r\nf",
+     "http://a/ http://c/ http://e/"},
+    {"Content-Type: text/plain; format=flowed\n\nhttp://a/ \nb", "http://a/"},
+    {"\nbegin 644 a\n(A://BCDE\nend\nhttp://a/", "http://a/"},
+    {"Archived-At: http://a/b_(c)\n d (comment)\n\n", "http://a/b_(c)d"},
+    {"List-Help: http://a/b,c, mailto:d@e, <http://f/>\nList-Post: NO (see http://g/)\n\n",
+     "http://a/b,c mailto:d@e http://f/"},
+};
+
+static void note_url(const BasemailReference *reference, void *data)
+{
+    GString *urls = data;
+
+    g_string_append_printf(urls, "%s%s", urls->len > 0 ? " " : "", reference->url);
+}
+
+TEST(urls_are_listed_as_they_are_written)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(listings); i++) {
+        g_autofree char *message = g_strconcat("Subject: s\n", listings[i][0], NULL);
+        g_autoptr(GBytes) bytes = g_bytes_new_static(message, strlen(message));
+        g_autoptr(GString) urls = g_string_new(NULL);
+
+        assert_true(basemail_visit(NULL, bytes, NULL, NULL, note_url, urls, NULL));
+        assert_string_equal(urls->str, listings[i][1]);
+    }
+}
 
 static void check_folding(const char *format, size_t base_length, const char *expected)
 {
@@ -62,7 +113,10 @@ TEST(a_long_header_is_folded)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_long_header_is_folded)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(urls_are_listed_as_they_are_written),
+        cmocka_unit_test(a_long_header_is_folded),
+    };
 
     return CASES_RUN(plain, "type=text/plain base=http://a/b/c") +
            CASES_RUN(headers, "base=http://a/b/c") + cmocka_run_group_tests(tests, NULL, NULL);
