@@ -131,36 +131,73 @@ def with_attachment(size: int) -> bytes:
 
 
 def html_parts(messages: Iterable[bytes]) -> list[bytes]:
-    """The decoded HTML in the messages, with relative links."""
+    """The decoded HTML in the messages, or else in seeded ones, with relative links."""
     parts = (part for data in messages for part in email.message_from_bytes(data).walk())
     payloads = (p.get_payload(decode=True) for p in parts if p.get_content_type() == "text/html")
-    return [ORIGIN.sub(rb"\1", text) for text in payloads if isinstance(text, bytes)]
+    pages = [ORIGIN.sub(rb"\1", text) for text in payloads if isinstance(text, bytes)]
+    return pages or html_parts(seeded())
 
 
-def shapes(messages: list[bytes]) -> dict[str, list[bytes]]:
-    """The kinds of mail that a mixed mailbox hides."""
+def wrapped(content_type: str, texts: Iterable[bytes], encoding: str = "8bit") -> list[bytes]:
+    """A based message for each text."""
     dice = random.Random(3986)
-    pages = html_parts(messages) or html_parts(seeded())
+    return [based(header(dice).encode() + entity(content_type, text, encoding)) for text in texts]
 
-    def wrap(kind: str, texts: Iterable[bytes], encoding: str = "8bit") -> list[bytes]:
-        return [based(header(dice).encode() + entity(kind, text, encoding)) for text in texts]
 
-    def japanese(dice: random.Random) -> str:
-        return "".join(dice.choices("次の社会記事を読むためにはこちらから登録してください", k=24))
-
+def style_sheet(rules: int) -> str:
     def rule(number: int) -> str:
         image = f"background:url(../img/{number}.png);" if number % 8 == 0 else ""
         return f".c{number} > a:hover{{margin:0 {number % 9}px;{image}color:rgba(0,0,0,.5)}}\n"
 
-    dense = "".join(f'<li><a href="{link(dice)}">{i}</a>\n' for i in range(2000))
-    sheet = f"<style>\n{''.join(map(rule, range(5000)))}</style>{page(dice, 20)}"
-    kanji = (page(dice, 30, japanese).encode("iso-2022-jp") for _ in range(50))
-    return {
-        "all base64": wrap("text/html", pages, "base64"),
-        "all quoted-printable": wrap("text/html", pages, "quoted-printable"),
-        "CRLF": [re.sub(rb"\r?\n", b"\r\n", based(message)) for message in messages],
-        "link-dense HTML": wrap("text/html", [dense.encode()]),
-        "large CSS": wrap("text/html", [sheet.encode()]),
-        "ISO-2022-JP": wrap("text/html; charset=iso-2022-jp", kanji, "7bit"),
-        "tiny messages": [based(b"From: a@example.org\nSubject: hi\n\nsee <URL:g>\n")],
-    }
+    return "".join(map(rule, range(rules)))
+
+
+def large_css() -> list[bytes]:
+    text = f"<style>\n{style_sheet(5000)}</style>{page(random.Random(1), 20)}"
+    return wrapped("text/html", [text.encode()])
+
+
+def link_dense() -> list[bytes]:
+    dice = random.Random(2)
+    items = "".join(f'<li><a href="{link(dice)}">{number}</a>\n' for number in range(2000))
+    return wrapped("text/html", [items.encode()])
+
+
+def japanese() -> list[bytes]:
+    def text(dice: random.Random) -> str:
+        return "".join(dice.choices("次の社会記事を読むためにはこちらから登録してください", k=24))
+
+    dice = random.Random(2022)
+    pages = (page(dice, 30, text).encode("iso-2022-jp") for _ in range(50))
+    return wrapped("text/html; charset=iso-2022-jp", pages, "7bit")
+
+
+def saved_page() -> bytes:
+    """As a browser saves one: quoted-printable markup and styles, then the images."""
+    dice = random.Random(2557)
+
+    def part(name: str, content_type: str, content: bytes, encoding: str) -> bytes:
+        location = f"Content-Location: http://www.example.org/{name}\n"
+        return location.encode() + entity(content_type, content, encoding)
+
+    images = range(0, 160, 8)
+    markup = '<link rel="stylesheet" href="css/site.css">\n' + page(dice, 400)
+    return b"MIME-Version: 1.0\n" + multipart(
+        "related",
+        part("index.html", "text/html", markup.encode(), "quoted-printable"),
+        part("css/site.css", "text/css", style_sheet(2000).encode(), "quoted-printable"),
+        *(part(f"img/{name}.png", "image/png", dice.randbytes(9000), "base64") for name in images),
+    )
+
+
+# The kinds of mail that a mixed mailbox hides. Some are made from that mailbox's messages.
+SHAPES: dict[str, Callable[[list[bytes]], list[bytes]]] = {
+    "All base64": lambda mail: wrapped("text/html", html_parts(mail), "base64"),
+    "Large CSS": lambda _: large_css(),
+    "Saved pages": lambda _: [based(saved_page())],
+    "Tiny messages": lambda _: [based(b"From: a@example.org\nSubject: hi\n\nsee <URL:g>\n")],
+    "All quoted-printable": lambda mail: wrapped("text/html", html_parts(mail), "quoted-printable"),
+    "CRLF": lambda mail: [re.sub(rb"\r?\n", b"\r\n", based(message)) for message in mail],
+    "Link-dense HTML": lambda _: link_dense(),
+    "ISO-2022-JP": lambda _: japanese(),
+}

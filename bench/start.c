@@ -1,8 +1,7 @@
-/* The least that any program built on GMime costs to start. */
-#include <gmime/gmime.h>
+/* An empty GLib program. Its one call keeps the linker from dropping the library. */
+#include <glib.h>
 
 int main(void)
 {
-    g_mime_init();
-    return 0;
+    return g_ascii_tolower('a') != 'a';
 }

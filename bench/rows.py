@@ -1,0 +1,313 @@
+"""What the benchmark measures. Each function makes one table of docs/performance.md."""
+
+import itertools
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+
+import hostile
+import mail
+from inputs import MEGABYTE, Inputs
+from measure import Command, Timer, after, peak_mebibytes, run, self_timed, shell, timed
+from report import Report, judged, times
+
+Timers = tuple[Timer, Timer]
+Source = Callable[[], Path]
+
+MEMORY_ALLOWANCE = 64  # MiB
+BACKUPS = ["--backup-dir", "backups"]
+
+
+@dataclass
+class Peer:
+    name: str
+    command: list[str]
+
+    def on(self, path: Path) -> Command:
+        if "{}" not in self.command:
+            return [*self.command, path]
+        return [path if word == "{}" else word for word in self.command]
+
+
+@dataclass
+class Bench:
+    report: Report
+    inputs: Inputs
+    build: Path
+    peers: list[Peer]
+    viewers: list[Peer]
+    viewed: list[Path]
+    maildir_size: int
+
+    def basemail(self, *arguments: str | Path) -> Command:
+        return [self.build / "basemail", *arguments]
+
+    def program(self, name: str, *arguments: str | Path) -> Command:
+        return [self.build / "bench" / name, *arguments]
+
+    def gmime_peer(self) -> Peer:
+        return Peer("the GMime peer", [str(self.build / "bench/peer-filter")])
+
+    def race(self, source: Source, peer: Peer, repeat: int = 1) -> Callable[[], Timers]:
+        """Rewriting on one thread, beside a peer."""
+        return lambda: (
+            timed(self.basemail("-j1", source()), repeat),
+            timed(peer.on(source()), repeat),
+        )
+
+
+def copy(path: Path) -> Command:
+    return ["dd", "bs=128k", "status=none", f"if={path}"]
+
+
+def to_new_file(command: Command) -> Timer:
+    return after(["rm", "-f", "out"], timed(command, output="out"))
+
+
+def making(name: str, command: Command) -> Timer:
+    """Times a command that makes a file or folder of this name.
+
+    An earlier one is only moved aside, because ext4 is slow to make files just after deletions.
+    """
+    aside = shell('[ ! -e "$1" ] || mv "$1" "$(mktemp -d -p .)"', name)
+    return after(aside, timed(command))
+
+
+def fresh_copy(path: Path) -> Command:
+    return shell('rm -rf box backups; cp "$1" box', path)
+
+
+def filter_rows(bench: Bench) -> None:
+    report, inputs = bench.report, bench.inputs
+    python = Peer("the Python peer", [sys.executable, str(Path(__file__).with_name("peer.py"))])
+
+    def based(*arguments: str) -> Timer:
+        return timed(bench.basemail(*arguments, inputs.based()))
+
+    def piped() -> Timers:
+        ours = shell('cat "$1" | "$2" -j1', inputs.based(), *bench.basemail())
+        return timed(ours), based("-j1")
+
+    def start() -> Timers:
+        return timed(bench.basemail(inputs.newsletter()), 200), timed(bench.program("start"), 200)
+
+    def against_copy(source: Source) -> Timers:
+        return to_new_file(bench.basemail("-j1", source())), to_new_file(copy(source()))
+
+    report.table("The filter")
+    for peer in [*bench.peers, bench.gmime_peer(), python]:
+        report.faster("Based mbox, `-j1`", peer.name, bench.race(inputs.based, peer), least=2)
+    report.faster("Based mbox, `-j2`", "`-j1`", lambda: (based("-j2"), based("-j1")), least=1.8)
+    report.longer("Based mbox from a pipe, `-j1`", "from a file", piped)
+
+    work = "One 25 KB message, one process"
+    report.longer(work, "an empty GLib program", start, most=1.25)
+    as_mbox = partial(inputs.newsletter, mail.SEPARATOR)
+    for peer in bench.peers:
+        report.faster(work, peer.name, bench.race(as_mbox, peer, repeat=200))
+
+    for work, source, most in (
+        ("Mbox as is, to a file, `-j1`", inputs.as_is, 1.4),
+        ("Based mbox, to a file, `-j1`", inputs.based, 0),
+        ("A 50 MB attachment, to a file", inputs.attachment, 0),
+        ("The same attachment in an mbox", partial(inputs.attachment, mail.SEPARATOR), 0),
+    ):
+        report.longer(work, "the copy", partial(against_copy, source), most)
+
+
+def shape_rows(bench: Bench) -> None:
+    targets = dict.fromkeys(["All base64", "Large CSS", "Saved pages", "Tiny messages"], 15)
+    gmime = bench.gmime_peer()
+
+    bench.report.table("Shapes of mail")
+    for name in mail.SHAPES:
+        source = partial(bench.inputs.shape, name)
+        for peer in bench.peers[:1]:
+            bench.report.faster(name, peer.name, bench.race(source, peer))
+        bench.report.faster(name, gmime.name, bench.race(source, gmime), targets.get(name, 0))
+
+
+def library_rows(bench: Bench) -> None:
+    report, inputs = bench.report, bench.inputs
+    count = 500_000
+
+    def links(*options: str) -> Timers:
+        listing = bench.basemail("links", "-j1", *options, inputs.based())
+        return timed(listing), timed(bench.basemail("-j1", inputs.based()))
+
+    def library(side: str) -> Timer:
+        return self_timed(bench.program("library", side, inputs.based()))
+
+    def resolver(side: str) -> Timer:
+        return self_timed(bench.program("resolver", side, mail.BASE, inputs.references(count)))
+
+    def resolve() -> Timer:
+        arguments = (*bench.basemail(), mail.BASE, inputs.references(count))
+        return timed(shell('exec "$1" resolve "$2" < "$3"', *arguments))
+
+    report.table("Lists, the library and the resolver")
+    report.longer("`links`, based mbox", "rewriting", links)
+    report.longer("`links --json`, based mbox", "rewriting", lambda: links("--json"), most=2)
+    report.faster(
+        "The library, message by message",
+        bench.gmime_peer().name,
+        lambda: (library("basemail"), library("peer")),
+        least=2,
+    )
+    work = f"Resolving {count:,} references"
+    report.faster(work, "uriparser", lambda: (resolver("basemail"), resolver("peer")), least=2)
+    report.faster(f"{work} with `resolve`", "uriparser", lambda: (resolve(), resolver("peer")))
+
+
+def page_rows(bench: Bench) -> None:
+    report, inputs = bench.report, bench.inputs
+
+    def view(path: Path, viewer: Peer) -> Timers:
+        return timed(bench.basemail("view", path), 10), timed(viewer.on(path))
+
+    def site() -> Timers:
+        ours = bench.basemail("convert", "-q", "--to", "html", inputs.once(), "site")
+        theirs = shell('mkdir site; mhonarc -quiet -outdir site "$1"', inputs.once())
+        return making("site", ours), making("site", theirs)
+
+    report.table("Pages")
+    viewers = [Peer("MHonArc", ["mhonarc", "-single"]), *bench.viewers]
+    paths = bench.viewed + inputs.pages or [
+        inputs.newsletter(),
+        inputs.file("saved-page.mhtml", mail.saved_page),
+    ]
+    for path, viewer in itertools.product(paths, viewers):
+        work = f"`view` of {path.name}, {path.stat().st_size // 1000:,} KB"
+        report.faster(work, viewer.name, partial(view, path, viewer), least=25)
+    report.faster("`convert --to html` of all the messages", "MHonArc", site, least=25)
+
+
+def archive_rows(bench: Bench) -> None:
+    report, inputs = bench.report, bench.inputs
+    in_place = bench.basemail("convert", "-q", "--in-place", "box")
+
+    def mbox() -> Timers:
+        ours = bench.basemail("convert", "-q", "-j1", inputs.based(), "new")
+        return making("new", ours), making("new", [*copy(inputs.based()), "conv=fsync", "of=new"])
+
+    def maildir() -> Timers:
+        source = inputs.maildir(bench.maildir_size)
+        ours = bench.basemail("convert", "-q", source, "new")
+        return making("new", ours), making("new", shell('cp -a "$1" new; sync -f .', source))
+
+    def backups(source: Source) -> Timers:
+        kept, not_kept = timed([*in_place, *BACKUPS]), timed([*in_place, "--no-backup"])
+        return after(fresh_copy(source()), kept), after(fresh_copy(source()), not_kept)
+
+    def undo() -> Timers:
+        """The two take turns, so each conversion leaves the work for the next undo."""
+        conversion = backups(inputs.based)[0]
+        conversion()
+        return timed(bench.basemail("undo", *BACKUPS, "box")), conversion
+
+    def recompressors() -> tuple[Command, Command]:
+        ours = bench.basemail("convert", "-q", "-j2", inputs.gzipped(), "ours.gz")
+        return ours, shell('zcat "$1" | gzip > theirs.gz', inputs.gzipped())
+
+    def gzip_time() -> Timers:
+        ours, theirs = recompressors()
+        return making("ours.gz", ours), making("theirs.gz", theirs)
+
+    def gzip_size() -> list[str]:
+        run(["rm", "-f", "ours.gz"])
+        run(recompressors()[0])
+        run(shell("zcat ours.gz | gzip > again.gz"))
+        ratio = Path("ours.gz").stat().st_size / Path("again.gz").stat().st_size
+        target = judged("at most 1.1", ratio <= 1.1)
+        return ["", f"{times(ratio)} times as large as from `gzip`", target]
+
+    report.table("Archives")
+    report.longer("`convert` of the based mbox, `-j1`", "the copy with `fsync`", mbox)
+    for name, source, most in (("based mbox", inputs.based, 2), ("mbox as is", inputs.as_is, 1.1)):
+        work = f"`convert --in-place`, {name}"
+        report.longer(work, "with `--no-backup`", partial(backups, source), most)
+    report.longer("`undo`, based mbox", "the conversion", undo, most=2)
+    report.faster("A gzip mbox to a gzip mbox, `-j2`", "`zcat` piped to `gzip`", gzip_time, least=2)
+    report.row("The size of that gzip mbox", gzip_size)
+    work = f"`convert` of a Maildir of {bench.maildir_size:,}"
+    report.longer(work, "`cp -a` and `sync`", maildir)
+
+
+def memory_rows(bench: Bench) -> None:
+    inputs = bench.inputs
+    count = 500_000
+
+    def row(work: str, prepare: Callable[[], Command]) -> None:
+        def measure() -> list[str]:
+            peak = peak_mebibytes(prepare())
+            return [judged(f"{peak:.0f} MiB", peak <= MEMORY_ALLOWANCE)]
+
+        bench.report.row(work, measure)
+
+    def on_gigabyte(script: str) -> Command:
+        if not Path("gigabyte").exists():
+            copies = -(-1000 * MEGABYTE // inputs.based().stat().st_size)
+            run(["cat", *[inputs.based()] * copies], "gigabyte")
+        return shell(script, *bench.basemail())
+
+    def backing_up() -> Command:
+        run(fresh_copy(inputs.distinct(count)))
+        return bench.basemail("convert", "-j2", "--in-place", *BACKUPS, "box")
+
+    def undoing() -> Command:
+        run(backing_up())
+        return bench.basemail("undo", *BACKUPS, "box")
+
+    bench.report.table("Memory", "| Work | Peak |\n|---|--:|")
+    for work, script in (
+        ("The filter, from a file", '"$1" -j2 gigabyte'),
+        ("The filter, from a pipe", 'cat gigabyte | "$1" -j2'),
+        ("`links`", '"$1" links -j2 gigabyte'),
+        ("`convert`", '"$1" convert -j2 gigabyte converted; rm converted'),
+    ):
+        row(f"{work}, 1 GB mbox", partial(on_gigabyte, script))
+    row(f"`convert --in-place` with {count:,} backups", backing_up)
+    row(f"`undo` with {count:,} backups", undoing)
+    row(
+        f"`links`, Maildir of {bench.maildir_size:,}",
+        lambda: bench.basemail("links", "-j2", inputs.maildir(bench.maildir_size)),
+    )
+
+
+def hostile_rows(bench: Bench) -> None:
+    commands = ["rewrite", "links --json", "view"]
+    sizes = [2 * MEGABYTE, 20 * MEGABYTE]
+
+    @cache
+    def measure(shape: hostile.Shape, size: int, command: str) -> tuple[float, float]:
+        """Seconds for each byte, and MiB. A refusal, with status 65, counts as an answer."""
+        length = Path("hostile").write_bytes(shape(size))
+        script = f'ulimit -t 10; "$1" {command} -j1 hostile || exit $(($? == 65 ? 0 : $?))'
+        line = shell(script, *bench.basemail())
+        started = time.perf_counter()
+        used = peak_mebibytes(line)
+        return min(time.perf_counter() - started, timed(line)()) / length, used
+
+    def cost(shape: hostile.Shape, command: str) -> str:
+        usual = measure(hostile.NOTHING_BUT_LINKS, sizes[-1], command)[0]
+        ratio = max(measure(shape, size, command)[0] for size in sizes) / usual
+        return judged(times(ratio), ratio <= 20)
+
+    def peak(shape: hostile.Shape, command: str) -> str:
+        used = measure(shape, sizes[-1], command)[1]
+        return judged(f"{used:.0f}", used <= MEMORY_ALLOWANCE + 3 * sizes[-1] / 2**20)
+
+    def cells(shape: hostile.Shape) -> list[str]:
+        return [figure(shape, command) for figure in (cost, peak) for command in commands]
+
+    names = [f"{figure}, `{command}`" for figure in ("Cost", "MiB") for command in commands]
+    columns = f"| Shape | {' | '.join(names)} |\n|---|{'--:|' * len(names)}"
+    bench.report.table("Hostile input", columns)
+    for name, shape in hostile.SHAPES.items():
+        bench.report.row(name, partial(cells, shape))
+
+
+TABLES = [filter_rows, shape_rows, library_rows, page_rows, archive_rows, memory_rows, hostile_rows]
