@@ -4,31 +4,56 @@ import base64
 import html
 import itertools
 import json
+import random
 import re
+import statistics
 import struct
 import tempfile
 import zlib
 from pathlib import Path
 
 import pytest
-from harness import IS_ROOT, execute, run
+from harness import FROM, IS_ROOT, execute, run
 
 FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
     "--disable-background-networking", "--disable-component-update",
     "--host-resolver-rules=MAP * ~NOTFOUND", *(["--no-sandbox"] if IS_ROOT else []),
 ]
+BASES = [
+    "https://example.org/a/b/c;p?q#f", "http://example.org", "http://bücher.example/é/it's/&amp;/",
+    "https://example.org/a b/../c\\d", "https://example.org/a/b/..", "https://example.org/a/%2e%2E",
+    "http:example.org/a/b", "https:///example.org/a/", "https:\\\\example.org\\a\\b",
+    "HTTP://Example.ORG:80/a/", "https://example.org/a;p/b/c", "https://example.org?q=/é/",
+    "https://user:word@example.org/a/", " https://example.org/a\n/b/ ", "ftp://example.org/a/b",
+    "https://example.org//a//b", "https://example.org/a#f/g", "https://example.org/(a),b/./",
+]
 REFERENCES = [
     "g", "", " g\n h ", "/g", "//other.example/g", "?y", "#elsewhere", ";x", "../../../g",
     "/./g/..", "./a/../b?c/../d", "..\\g\\h?\\", "\\\\other.example\\g", "g?a&amp;b&order=1&copy=2",
-    "caf&eacute;/é", "&#46;&#46;/g", "a&#47./1", "12:30", "%2e%2e/g", "a//../g", "mailto:x",
+    "caf&eacute;/é?é", "&#46;&#46;/g", "a&#47./1", "12:30", "%2e%2e/g", "a//../g", "mailto:x",
+    "///other.example/g", "/\\other.example", "http:g", "https:g", "https:/g", "www.example.org",
+    "//", "?", ".//g", "/..//g", "g/%2E%2e/../h", ".\t./g", "表/ソ?表", "{{name}}", "/.//g",
 ]
-BASES = [
-    "https://example.org/a/b/c;p?q#f", "http://example.org", "http://bücher.example/é/it's/&amp;/",
-    "https://example.org/a b/../c\\d",
+PIECES = [
+    "g", "h.html", "/", "/", "/", "\\", ".", "..", "../", "./", "%2e", "%2E%2e", "%2f", "?", "#",
+    ";", ":", "@", " ", "\t", "\n", "&amp;", "&#x2f;", "&#92;", "&", "é", "表", "=", "%", "|", "\1",
 ]
-REPORT = """<script>document.body.textContent = JSON.stringify(
-    [...document.querySelectorAll("a, area")].map(link => link.href))</script>"""
+PLACES = [
+    '<a href="{}">', "<a href='{}'>", '<area href="{}">', '<img alt="g" src="{}">',
+    '<link href="{}">', '<form action="{}"></form>', '<video poster="{}"></video>',
+    '<table background="{}"></table>', '<q cite="{}">', '<button formaction="{}"></button>',
+    '<svg><image href="{}"/></svg>', '<svg><a xlink:href="{}"></a></svg>',
+    '<p style="background-image: url(\'{}\')">', '<iframe srcdoc="<a href=\'{}\'>"></iframe>',
+]
+# Markup that decides whether the tags after it are tags, and in which language.
+SURROUNDINGS = [
+    "<svg>", "</svg>", "<math>", "</math>", "<div>", "</div>", "<span>", "</span>", "</p>",
+    "<font size=2>", "<foreignObject>", "<mi>", "<table><td>", "</table>", "<title>", "</title>",
+    "<textarea>", "</textarea>", "<xmp>", "</xmp>", "<!--", "-->", "<![CDATA[", "]]>", "<noscript>",
+    "<template><base href='http://other.example/'></template>", "<base href=//second.example>",
+]
+CHARSETS = ["utf-8", "utf-8", "windows-1252", "shift_jis", "euc-jp", "iso-2022-jp"]
 
 
 def chromium(path, *arguments):
@@ -37,21 +62,79 @@ def chromium(path, *arguments):
         return execute("chromium", *FLAGS, f"--user-data-dir={profile}", *arguments, uri).stdout
 
 
-def hrefs(markup):
-    Path("page.html").write_bytes(markup)
-    dom = chromium("page.html", "--dump-dom").decode()
+def survey(pages):
+    """For each page, its links as [place, value, destination], and the text that is no link."""
+    encoded = json.dumps([base64.b64encode(page).decode() for page in pages])
+    script = Path(__file__).with_name("browser-links.js").read_text()
+    Path("page.html").write_text(f"<body><script>const pages = {encoded};\n{script}</script>")
+    dom = chromium("page.html", "--virtual-time-budget=60000", "--dump-dom").decode()
     return json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
 
 
-@pytest.mark.parametrize("base", BASES)
-def test_links_lead_to_the_same_places_without_the_base(base):
-    places = itertools.product(['<a href="{}">', "<area href='{}'>"], REFERENCES)
-    links = "".join(form.format(reference) for form, reference in places)
-    page = f'<meta charset=utf-8><base href="{base}"><body>{links}{REPORT}'.encode()
-    stripped = run("--format", "html", "--strip-base", input=page).stdout
-    before = hrefs(page)
-    assert b"<base>" in stripped and len(before) == 2 * len(REFERENCES)
-    assert hrefs(stripped) == before
+def rewritten(pages, *options):
+    head = FROM + b"Content-Type: text/html\nContent-Transfer-Encoding: base64\n\n"
+    box = b"".join(head + base64.encodebytes(page) + b"\n" for page in pages)
+    return [base64.b64decode(body) for body in run(*options, input=box).stdout.split(head)[1:]]
+
+
+def page_of(base, markup, charset="utf-8"):
+    return f'<meta charset={charset}><base href="{base}">{markup}'.encode(
+        charset, "xmlcharrefreplace"
+    )
+
+
+def generated_page(dice):
+    def link():
+        odd = "".join(dice.choices(PIECES, k=dice.randint(1, 6)))
+        return dice.choice(PLACES).format(dice.choice([odd, "g", dice.choice(REFERENCES)]))
+
+    pieces = (link() if dice.random() < 0.6 else dice.choice(SURROUNDINGS) for _ in range(8))
+    base = dice.choice([BASES[0], dice.choice(BASES)])
+    return page_of(base, "".join(pieces), dice.choice(CHARSETS))
+
+
+def has_moved(before, after):
+    """A link that stays within the page, or is empty, is meant to need no base."""
+    value = before[1].strip("".join(map(chr, range(33))))
+    if after[:2] == before[:2] and value[:1] in ("", "#"):
+        return False
+    return (before[0], before[2]) != (after[0], after[2])
+
+
+def compare(pages, options):
+    """Returns the share of links that were rewritten, and of pages that lost their base."""
+    outputs = rewritten(pages, *options)
+    found = survey(pages + outputs)
+    assert len(found) == 2 * len(pages)
+    faults, pairs = [], []
+    for page, output, before, after in zip(pages, outputs, found, found[len(pages):]):
+        links = list(itertools.zip_longest(before["links"], after["links"], fillvalue=[""] * 3))
+        moved = [pair for pair in links if has_moved(*pair)]
+        if moved or before["text"] != after["text"]:
+            faults.append(f"{page!r}\n{output!r}\n{moved or 'the text changed'}")
+        pairs += links
+    assert not faults, f"{len(faults)} pages differ:\n" + "\n\n".join(sorted(faults, key=len)[:20])
+    return (
+        statistics.mean(before[1] != after[1] for before, after in pairs),
+        statistics.mean(b"<base>" in output for output in outputs),
+    )
+
+
+PAGES = {
+    "odd URLs": lambda: [
+        page_of(base, f'<a href="{reference}">')
+        for base, reference in itertools.product(BASES, REFERENCES)
+    ],
+    "generated pages": lambda: [generated_page(random.Random(seed)) for seed in range(1500)],
+}
+
+
+@pytest.mark.parametrize("options", [[], ["--strip-base"]], ids=["with the base", "without"])
+@pytest.mark.parametrize("kind", PAGES)
+def test_links_lead_to_the_same_places(kind, options):
+    changed, stripped = compare(PAGES[kind](), options)
+    assert changed > 0.5
+    assert stripped > 0.4 if options else stripped == 0
 
 
 def png(colour):

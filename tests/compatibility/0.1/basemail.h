@@ -1,0 +1,367 @@
+/*
+ * libbasemail makes the relative URLs in e-mail absolute and changes nothing else.
+ *
+ * The library never prints, exits, uses the network or changes signal handling. Any number of
+ * threads may call it at once, and may share options and URLs that none of them is changing.
+ *
+ * SPDX-License-Identifier: MIT
+ */
+#ifndef BASEMAIL_H
+#define BASEMAIL_H
+
+#include <gmime/gmime.h>
+
+G_BEGIN_DECLS
+
+#pragma GCC visibility push(default)
+
+/* Errors */
+
+/**
+ * BasemailError:
+ * @BASEMAIL_ERROR_INVALID: an argument is not acceptable
+ * @BASEMAIL_ERROR_LIMIT: the message is past one of the #BasemailLimits
+ * @BASEMAIL_ERROR_UNSUPPORTED: the message cannot be changed without harm
+ * @BASEMAIL_ERROR_MEMORY: there is not enough memory for this message
+ *
+ * No error touches the input. After any of them, use the message as it is.
+ */
+typedef enum {
+    BASEMAIL_ERROR_INVALID,
+    BASEMAIL_ERROR_LIMIT,
+    BASEMAIL_ERROR_UNSUPPORTED,
+    BASEMAIL_ERROR_MEMORY,
+} BasemailError;
+
+#define BASEMAIL_ERROR (basemail_error_quark())
+GQuark basemail_error_quark(void);
+
+/* URLs */
+
+/**
+ * BasemailRules:
+ * @BASEMAIL_RULES_AUTO: RFC 1808 for `Base:`, basemail_options_set_base() and a #BasemailUrl;
+ *   RFC 3986 for every other base
+ * @BASEMAIL_RULES_RFC1808: always RFC 1808
+ * @BASEMAIL_RULES_RFC3986: always RFC 3986
+ */
+typedef enum {
+    BASEMAIL_RULES_AUTO,
+    BASEMAIL_RULES_RFC1808,
+    BASEMAIL_RULES_RFC3986,
+} BasemailRules;
+
+typedef enum {
+    BASEMAIL_COMPONENT_SCHEME,
+    BASEMAIL_COMPONENT_NET_LOC,
+    BASEMAIL_COMPONENT_PATH,
+    BASEMAIL_COMPONENT_PARAMS,
+    BASEMAIL_COMPONENT_QUERY,
+    BASEMAIL_COMPONENT_FRAGMENT,
+} BasemailComponent;
+
+/**
+ * BasemailUrl:
+ *
+ * A URL split into its components, ready to serve as a base. It never changes.
+ */
+typedef struct BasemailUrl BasemailUrl;
+
+GType basemail_url_get_type(void);
+
+/**
+ * basemail_url_new: (constructor)
+ *
+ * Returns: (transfer full): @text, split. Any string splits.
+ */
+BasemailUrl *basemail_url_new(const char *text, BasemailRules rules);
+BasemailUrl *basemail_url_ref(BasemailUrl *url);
+void basemail_url_unref(BasemailUrl *url);
+
+/**
+ * basemail_url_get:
+ *
+ * Returns: (transfer full): the component without its delimiter; empty if it is absent
+ */
+char *basemail_url_get(const BasemailUrl *url, BasemailComponent component);
+
+/**
+ * basemail_url_resolve:
+ *
+ * Returns: (transfer full): @reference resolved against @url, or as it is if @url is empty.
+ *   %NULL if @reference is relative and @url is too, or is a mailto, news or telnet URL.
+ */
+char *basemail_url_resolve(const BasemailUrl *url, const char *reference, GError **error);
+
+/**
+ * basemail_url_resolve_into: (skip)
+ *
+ * Returns: the length of what basemail_url_resolve() would return, or -1 where it would fail.
+ *   If that is below @size, @buffer holds the NUL-terminated URL. Nothing is allocated.
+ */
+gssize basemail_url_resolve_into(const BasemailUrl *url, const char *reference, gsize length,
+                                 char *buffer, gsize size);
+
+/**
+ * basemail_parse_base:
+ * @value: the value of a `Base:` header, such as `<URL:http://example.org/>`
+ *
+ * Returns: (transfer full) (nullable): its URL, or %NULL if it names no base
+ */
+char *basemail_parse_base(const char *value);
+
+/* Options */
+
+/**
+ * BasemailLimits:
+ * @nesting: levels of parts within parts; 100, and at most 200
+ * @parts: parts in a message; 10,000
+ * @header_size: bytes in a header field that must be interpreted; 16 KiB
+ * @base_size: bytes in a base URL; 8 KiB
+ * @message_size: bytes in a message; 1 GiB, and at most 2 GiB
+ * @growth_size: a message may grow by this many bytes, 16 MiB, ...
+ * @growth_factor: ... plus this many times its size, 4
+ */
+typedef struct {
+    guint nesting;
+    guint parts;
+    gsize header_size;
+    gsize base_size;
+    gsize message_size;
+    gsize growth_size;
+    guint growth_factor;
+} BasemailLimits;
+
+/**
+ * BasemailOptions:
+ *
+ * How to treat messages. Wherever options are taken, %NULL means the defaults. Setters copy their
+ * strings, and those that can fail do so with %BASEMAIL_ERROR_INVALID and change nothing.
+ */
+typedef struct BasemailOptions BasemailOptions;
+
+GType basemail_options_get_type(void);
+BasemailOptions *basemail_options_new(void);
+BasemailOptions *basemail_options_ref(BasemailOptions *options);
+void basemail_options_unref(BasemailOptions *options);
+
+/**
+ * basemail_options_set_base:
+ * @url: (nullable): where the input was retrieved from; %NULL or empty for nowhere. Its user
+ *   name and password are never written.
+ */
+gboolean basemail_options_set_base(BasemailOptions *options, const char *url, GError **error);
+
+/**
+ * basemail_options_set_content_type:
+ * @content_type: (nullable): makes the input a bare, decoded part of this type, such as
+ *   `text/html; charset=utf-8`, `text/css` or `text/plain`. %NULL makes it a message again.
+ */
+void basemail_options_set_content_type(BasemailOptions *options, const char *content_type);
+
+/* A header that holds each message's retrieval URL. The first one added has priority. */
+gboolean basemail_options_add_base_header(BasemailOptions *options, const char *name,
+                                          GError **error);
+/* One more header whose value is a URL. Address, trace and signature headers are refused. */
+gboolean basemail_options_add_url_header(BasemailOptions *options, const char *name,
+                                         GError **error);
+/* One more scheme that a base may have. javascript, vbscript and data are refused. */
+gboolean basemail_options_allow_scheme(BasemailOptions *options, const char *name, GError **error);
+
+void basemail_options_set_rules(BasemailOptions *options, BasemailRules rules);
+/* Rewrite attached files too. */
+void basemail_options_set_attachments(BasemailOptions *options, gboolean rewrite);
+/* Leave DKIM-signed messages alone. */
+void basemail_options_set_keep_dkim(BasemailOptions *options, gboolean keep);
+/* Remove the href of an HTML base element once it has been applied. */
+void basemail_options_set_strip_base(BasemailOptions *options, gboolean strip);
+
+/**
+ * basemail_options_get_limits:
+ * @limits: (out caller-allocates): the limits now in force
+ */
+void basemail_options_get_limits(const BasemailOptions *options, BasemailLimits *limits);
+void basemail_options_set_limits(BasemailOptions *options, const BasemailLimits *limits);
+
+/* Entities and references */
+
+/* Where a base comes from. */
+typedef enum {
+    BASEMAIL_SOURCE_NONE,
+    BASEMAIL_SOURCE_CONTENT,
+    BASEMAIL_SOURCE_BASE,
+    BASEMAIL_SOURCE_CONTENT_BASE,
+    BASEMAIL_SOURCE_CONTENT_LOCATION,
+    BASEMAIL_SOURCE_RETRIEVAL,
+} BasemailSource;
+
+typedef enum {
+    BASEMAIL_ACTION_ABSOLUTE,
+    BASEMAIL_ACTION_RESOLVED,
+    BASEMAIL_ACTION_KEPT,
+} BasemailAction;
+
+/* Why a relative reference is kept as written; basemail_reason_explain() says it in words. */
+typedef enum {
+    BASEMAIL_REASON_NONE,
+    BASEMAIL_REASON_NO_BASE,
+    BASEMAIL_REASON_SCHEME,
+    BASEMAIL_REASON_FRAGMENT,
+    BASEMAIL_REASON_EMPTY,
+    BASEMAIL_REASON_TEMPLATE,
+    BASEMAIL_REASON_HOST,
+    BASEMAIL_REASON_ADDRESS,
+    BASEMAIL_REASON_RELATED,
+    BASEMAIL_REASON_CONTENT_ID,
+    BASEMAIL_REASON_SIGNED,
+    BASEMAIL_REASON_DKIM,
+    BASEMAIL_REASON_ATTACHMENT,
+    BASEMAIL_REASON_ENCODING,
+    BASEMAIL_REASON_CHARSET,
+} BasemailReason;
+
+/* These return static strings, and NULL for NONE and for a value past the last. */
+const char *basemail_source_name(BasemailSource source);
+const char *basemail_action_name(BasemailAction action);
+const char *basemail_reason_name(BasemailReason reason);
+const char *basemail_reason_explain(BasemailReason reason);
+
+/**
+ * BasemailEntity:
+ * @part: its IMAP part number, such as `2.1`; `TEXT` or `2.TEXT` for a message's own multipart
+ * @content_type: in lower case, without parameters
+ * @depth: 0 for the message itself
+ * @base: (nullable): the base of its content
+ * @base_source: where that comes from
+ * @inherited: whether that is the base of an enclosing entity
+ */
+typedef struct {
+    const char *part;
+    const char *content_type;
+    guint depth;
+    const char *base;
+    BasemailSource base_source;
+    gboolean inherited;
+} BasemailEntity;
+
+/**
+ * BasemailReference:
+ * @part: the part number of its entity
+ * @where: `a@href` and the like, `css`, `text`, or the name of a header
+ * @raw: as it is written
+ * @url: (nullable): the absolute URL that it means, if it has one
+ * @base: (nullable): the base in force
+ * @base_source: where that comes from
+ * @action: what a rewrite does with it
+ * @reason: why, if it is kept
+ */
+typedef struct {
+    const char *part;
+    const char *where;
+    const char *raw;
+    const char *url;
+    const char *base;
+    BasemailSource base_source;
+    BasemailAction action;
+    BasemailReason reason;
+} BasemailReference;
+
+/*
+ * Callbacks run in message order. What they are given lasts until they return. Its strings are
+ * valid UTF-8, but come from the message: escape them before you display them.
+ */
+typedef void (*BasemailEntityFunc)(const BasemailEntity *entity, gpointer user_data);
+typedef void (*BasemailReferenceFunc)(const BasemailReference *reference, gpointer user_data);
+
+/**
+ * BasemailReplaceFunc:
+ *
+ * Returns: (transfer full) (nullable): %NULL for the usual action, a copy of `reference->raw` to
+ *   keep the reference as written, or an absolute URL to write instead. The answer is ignored
+ *   where an edit could break something: for the reasons from %BASEMAIL_REASON_RELATED on, and for
+ *   whatever ties the parts of a multipart/related together.
+ */
+typedef char *(*BasemailReplaceFunc)(const BasemailReference *reference, gpointer user_data);
+
+/**
+ * basemail_visit:
+ * @options: (nullable): how to read @input
+ * @on_entity: (scope call) (nullable) (closure entity_data): called before an entity's references
+ * @on_reference: (scope call) (nullable) (closure reference_data): called for each reference
+ *
+ * Reports what basemail_rewrite() would find and do, without doing it.
+ */
+gboolean basemail_visit(const BasemailOptions *options, GBytes *input, BasemailEntityFunc on_entity,
+                        gpointer entity_data, BasemailReferenceFunc on_reference,
+                        gpointer reference_data, GError **error);
+
+/* Rewriting */
+
+/**
+ * BasemailResult:
+ *
+ * The input, to which it holds a reference, and a list of edits. It never changes.
+ */
+typedef struct BasemailResult BasemailResult;
+
+GType basemail_result_get_type(void);
+BasemailResult *basemail_result_ref(BasemailResult *result);
+void basemail_result_unref(BasemailResult *result);
+
+/**
+ * basemail_rewrite:
+ * @options: (nullable): how to treat @input
+ * @input: one message, with or without an mbox `From ` line, or a bare part
+ * @replace: (scope call) (nullable) (closure user_data): has the last word on each reference
+ *
+ * Returns: (transfer full): the result, or %NULL on error. @input is not copied.
+ */
+BasemailResult *basemail_rewrite(const BasemailOptions *options, GBytes *input,
+                                 BasemailReplaceFunc replace, gpointer user_data, GError **error);
+
+gboolean basemail_result_is_changed(const BasemailResult *result);
+
+/**
+ * basemail_result_get_bytes:
+ *
+ * Returns: (transfer full): the output, which is the input itself if nothing changed. %NULL only
+ *   with %BASEMAIL_ERROR_MEMORY.
+ */
+GBytes *basemail_result_get_bytes(const BasemailResult *result, GError **error);
+
+/**
+ * basemail_result_get_piece: (skip)
+ *
+ * Returns: (transfer none) (nullable): piece @index, from 0, of the output, or %NULL past the
+ *   last. Writing the pieces in order spares a copy. A piece may be empty.
+ */
+const char *basemail_result_get_piece(const BasemailResult *result, gsize index, gsize *size);
+
+/*
+ * How many references were kept for @reason; for BASEMAIL_REASON_NONE, how many were resolved.
+ * Without a callback, parts that have no base are not searched, and so not counted.
+ */
+gsize basemail_result_count(const BasemailResult *result, BasemailReason reason);
+
+/**
+ * basemail_rewrite_gmime:
+ * @options: (nullable): how to treat @message
+ *
+ * Returns: (transfer full): a rewritten copy of @message, or @message itself with one more
+ *   reference if nothing changed; %NULL on error. GMime does not keep every byte of what it
+ *   parses, so prefer basemail_rewrite() if you have the original.
+ */
+GMimeMessage *basemail_rewrite_gmime(const BasemailOptions *options, GMimeMessage *message,
+                                     GError **error);
+
+#pragma GCC visibility pop
+
+#ifndef __GI_SCANNER__
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailUrl, basemail_url_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailOptions, basemail_options_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailResult, basemail_result_unref)
+#endif
+
+G_END_DECLS
+
+#endif
