@@ -1,22 +1,49 @@
 """The scanner finds the same URL attributes, with the same values, as html5lib."""
 
+import itertools
 import random
 import re
 from collections import defaultdict
+from fnmatch import fnmatchcase
 from pathlib import Path
 from unittest import mock
 
 import html5lib
 from harness import FROM, leaves, links
 
-ATTRIBUTES = {
-    "href": "a area link",
-    "src": "img script iframe input embed",
-    "background": "body td table",
-    "action": "form",
-    "cite": "blockquote q",
+# For each attribute that holds URLs, the HTML elements on which it does. v:* is any VML element.
+HTML = {
+    "href": "a area link v:*",
+    "src": "img script input iframe frame embed source track audio video image bgsound layer "
+    "ilayer xml fig overlay note hr ul li h1 h2 h3 h4 h5 h6 select textarea v:*",
+    "style": "*",
+    "background": "body table thead tbody tfoot tr td th col colgroup layer ilayer",
+    "action": "form isindex",
+    "formaction": "button input",
+    "srcset": "img source image",
+    "imagesrcset": "link",
+    "poster": "video",
+    "cite": "blockquote q del ins",
+    "data": "object",
+    "longdesc": "img frame iframe",
+    "lowsrc": "img input",
+    "dynsrc": "img input",
+    "usemap": "img input object",
+    "codebase": "object applet",
+    "classid": "object",
+    "archive": "object",
+    "pluginspage": "embed",
+    "profile": "head",
+    "ping": "a area",
+    "manifest": "html",
+    "icon": "command menuitem",
+    "content": "meta",
+    "o:href": "v:*",
 }
-WHERE = {f"{tag}@{name}" for name, tags in ATTRIBUTES.items() for tag in tags.split()}
+CSS = "style fill stroke filter mask clip-path marker-start marker-mid marker-end cursor".split()
+SVG = {"href": "*", "xlink:href": "*", "ping": "a", **dict.fromkeys(CSS, "*")}
+LISTS = ["classid", "archive", "profile", "ping"]
+SRCSETS = ["srcset", "imagesrcset"]
 CONTROLS = "".join(map(chr, range(1, 33)))
 NOISE = [
     "<!--", "-->", "--!>", "<!-->", "<!", "<?", ">", "<", "</", "'", '"', "=", " ", "\n", "text",
@@ -31,7 +58,7 @@ def generate(dice):
     def attribute():
         quote = dice.choice(['"', "'", ""])
         value = "x:" + "".join(dice.choices(VALUES, k=dice.randrange(4)))
-        name = dice.choice(["href", "HREF", "src", "src", "cite", "alt", "hre"])
+        name = dice.choice(["href", "HREF", "src", "src", "cite", "ping", "lowsrc", "alt", "hre"])
         gap = dice.choice([" ", "\n", "/", "", " / "])
         return f"{gap}{name}{dice.choice(['=', ' = ', '=='])}{quote}{value}{quote}"
 
@@ -43,27 +70,48 @@ def generate(dice):
     return "".join(dice.choice(NOISE) if dice.random() < 0.6 else tag() for _ in range(20))
 
 
+def urls_in(name, attributes):
+    """The URLs in one attribute's value."""
+    value = attributes[name]
+    if name in CSS:
+        return re.findall(r"""url\(\s*["']?(.*?)["']?\s*\)""", value, re.I | re.DOTALL)
+    if name in SRCSETS:
+        return re.findall(r"[\s,]*(\S*[^\s,])(?:,|[^,]*)", value)
+    if name in ("classid", "archive") and "codebase" in attributes:
+        return []  # They are relative to the codebase, not to the document's base.
+    if name in LISTS:
+        return re.findall(r"[^ \t\n\f\r]+", value)
+    if name == "content":
+        refreshes = attributes.get("http-equiv", "").lower() == "refresh"
+        return re.findall(r"""url\s*=\s*['"]?([^'"]*)""", value, re.I) if refreshes else []
+    return [value]
+
+
 class Recorder(html5lib._tokenizer.HTMLTokenizer):
     """The tree builder steers the tokenizer, but then drops some tags and repeats others."""
 
     def __iter__(self):
         self.found = []
         for token in super().__iter__():
-            if token["type"] == html5lib.constants.tokenTypes["StartTag"]:
-                for name, value in token["data"].items():
-                    self.found.append((f"{token['name']}@{name}", value))
+            if token["type"] != html5lib.constants.tokenTypes["StartTag"]:
+                yield token
+                continue
+            tag, attributes = token["name"], dict(token["data"])
             yield token
+            # By now the tree builder has given a foreign element its namespace.
+            table = SVG if "namespace" in token else HTML
+            for name in attributes:
+                if any(fnmatchcase(tag, each) for each in table.get(name, "").split()):
+                    where = "css" if name in CSS else f"{tag}@{name}"
+                    self.found += [(where, url) for url in urls_in(name, attributes)]
 
 
 def found_by_html5lib(markup):
     parser = html5lib.HTMLParser()
     with mock.patch("html5lib.html5parser._tokenizer", HTMLTokenizer=Recorder):
         parser.parse(markup)
-    return [
-        (where, re.sub("[\t\r\n]", "", value.strip(CONTROLS)))
-        for where, value in parser.tokenizer.found
-        if where in WHERE
-    ]
+    found = parser.tokenizer.found
+    return [(where, re.sub("[\t\r\n]", "", url.strip(CONTROLS))) for where, url in found]
 
 
 def found_by_basemail(documents):
@@ -72,7 +120,7 @@ def found_by_basemail(documents):
     Path("box").write_bytes(b"".join(header % len(each) + each + b"\n" for each in encoded))
     found = defaultdict(list)
     for link in links("box"):
-        if link["where"] in WHERE:
+        if link["where"] != "base@href":
             found[link["message"] - 1].append((link["where"], link["raw"]))
     return found
 
@@ -86,8 +134,23 @@ def decoded(found):
 def compare(documents):
     ours = found_by_basemail(documents)
     for number, document in enumerate(documents):
-        assert decoded(ours[number]) == found_by_html5lib(document), document
+        assert decoded(ours[number]) == found_by_html5lib(document), document[:2000]
     return sum(map(len, ours.values()))
+
+
+def test_every_attribute_on_every_element():
+    def value(name):
+        if name in CSS:
+            return "url(a) url(&quot;b&quot;)"
+        return "0; URL=a,b" if name == "content" else "a 1x, b&amp;c"
+
+    names = sorted({*HTML, *SVG, "alt", "name", "value", "rel"})
+    tags = sorted({*" ".join(HTML.values()).replace("*", "shape").split(), "div", "use"})
+    attributes = "".join(f' {name}="{value(name)}"' for name in names)
+    lists = [f"http-equiv=refresh{attributes}", attributes.replace("codebase", "code")]
+    openings = ["", "<svg>", "<svg><desc>", "<svg></svg>"]
+    documents = ["{}<{} {}>".format(*each) for each in itertools.product(openings, tags, lists)]
+    assert compare(documents) > 1000
 
 
 def test_generated_markup():
@@ -97,8 +160,8 @@ def test_generated_markup():
 def test_mail(mail_files):
     parts = [part for path in mail_files for part in leaves(path.read_bytes())]
     bodies = [body for kind, body in parts if kind == "text/html"]
-    # Only basemail looks into conditional comments, and the comparison knows no SVG.
-    hidden = [re.sub(rb"(?i)(<!--)\[if|(<s)vg", rb"\1\2", body) for body in bodies]
+    # Only basemail looks into conditional comments, noframes and style sheets.
+    hidden = [re.sub(rb"(?i)(?<=<!--)\[if|noframes|url\(|@import", b"x", body) for body in bodies]
     count = compare([body.decode("latin-1").replace("\0", "") for body in hidden])
     print(f"{len(bodies)} documents, {count} attributes")
     assert count > 0
