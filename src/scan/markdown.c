@@ -50,7 +50,23 @@ typedef struct {
     Destination destination;
 } Link;
 
-/* Reports the plain text up to @markup, and then the link, whose destination follows that. */
+static void report_bare_urls(Document *document, const char *until)
+{
+    text_scanner_scan_bare(&document->prose, span_between(document->reported, until));
+}
+
+/* A <URL:...> counts only where it is an autolink. Elsewhere, an edit could change the markup. */
+static void report_wrapper(Document *document, const TextBlock *block, Span wrapper)
+{
+    if (document->sink == NULL)
+        return;
+    wrapper = text_block_locate(block, wrapper);
+    report_bare_urls(document, wrapper.data);
+    text_scanner_scan(&document->prose, wrapper);
+    document->reported = span_end(wrapper);
+}
+
+/* Reports the bare URLs up to @markup, and then the link, whose destination follows that. */
 static void report(Document *document, const TextBlock *block, const char *markup, Link link)
 {
     if (document->sink == NULL)
@@ -71,8 +87,7 @@ static void report(Document *document, const TextBlock *block, const char *marku
             },
     };
 
-    markup = text_block_locate(block, (Span){markup, 0}).data;
-    text_scanner_scan(&document->prose, span_between(document->reported, markup));
+    report_bare_urls(document, text_block_locate(block, (Span){markup, 0}).data);
     emit(&emitter, url);
     document->reported = span_end(url);
 }
@@ -141,6 +156,8 @@ static const char *skip_angle_brackets(Inlines *inlines, const char *at)
 {
     const char *after = skip_autolink(at, inlines->end);
 
+    if (after != NULL && span_starts_nocase(span_between(at, after), TEXT_WRAPPER_OPENING))
+        report_wrapper(inlines->document, inlines->block, span_between(at, after));
     if (after == NULL && inlines->document->dialect == MARKDOWN_COMMONMARK)
         after = raw_html_skip(span_between(at, inlines->end), &inlines->unclosed_html);
     return after != NULL ? after : at + 1;
@@ -284,6 +301,6 @@ void markdown_scan(Span text, MarkdownDialect dialect, TextRules rules, const Si
         markdown_read_blocks(text, dialect, sink->memory, read_links, &document);
     document.sink = sink;
     markdown_read_blocks(text, dialect, sink->memory, read_links, &document);
-    text_scanner_scan(&document.prose, span_between(document.reported, span_end(text)));
+    report_bare_urls(&document, span_end(text));
     labels_clear(&document.labels);
 }

@@ -5,7 +5,7 @@
 #include "scan/text.h"
 
 /*
- * Reports each destination, and between them what text_scan() finds under @rules, all in order.
+ * Reports each destination, each <URL:...>, and the bare URLs that @rules ask for, all in order.
  * A definition has the role and the text of the first link or image that uses it.
  */
 void markdown_scan(Span text, MarkdownDialect dialect, TextRules rules, const Sink *sink);

@@ -144,11 +144,13 @@ static Span read_bracketed(const TextScanner *scanner, const char *start, const 
     return span_between(start, closing);
 }
 
-static void scan_bare(TextScanner *scanner, Span stretch)
+void text_scanner_scan_bare(TextScanner *scanner, Span stretch)
 {
     const char *end = span_end(stretch);
     const char *word_end = stretch.data;
 
+    if (!scanner->rules.bare)
+        return;
     for (Span scheme; (scheme = bare_url_find_scheme(stretch)).length > 0;) {
         Span url = read_bracketed(scanner, scheme.data, end);
 
@@ -177,14 +179,12 @@ void text_scanner_scan(TextScanner *scanner, Span stretch)
     for (Span inside; (inside = find_wrapper(scanner, stretch)).data != NULL;) {
         const char *closing = span_end(inside);
 
-        if (scanner->rules.bare)
-            scan_bare(scanner,
-                      span_between(stretch.data, inside.data - TEXT_WRAPPER_OPENING.length));
+        text_scanner_scan_bare(
+            scanner, span_between(stretch.data, inside.data - TEXT_WRAPPER_OPENING.length));
         report(scanner, span_between(skip_line_opening(inside.data, closing), closing));
         stretch = span_between(closing, span_end(stretch));
     }
-    if (scanner->rules.bare)
-        scan_bare(scanner, stretch);
+    text_scanner_scan_bare(scanner, stretch);
 }
 
 void text_scan(Span text, TextRules rules, const Sink *sink)

@@ -33,5 +33,8 @@ TextScanner text_scanner_new(Span text, TextRules rules, const Sink *sink);
 /* Does as text_scan() on a @stretch of the text, which lies after any earlier one. */
 void text_scanner_scan(TextScanner *scanner, Span stretch);
 
+/* The same, but blind to <URL:...>. Nothing that it reports is relative. */
+void text_scanner_scan_bare(TextScanner *scanner, Span stretch);
+
 /* Reports each line that is not a comment (RFC 2483 section 5). */
 void uri_list_scan(Span text, const Sink *sink);
