@@ -97,7 +97,7 @@ static bool has_space(Span url)
 {
     const char *end = span_end(url);
 
-    for (const char *at = url.data; (at = search_any(at, end, " \t\r\n")) < end;
+    for (const char *at = url.data; (at = search_any(at, end, " \t\r\n\f")) < end;
          at = skip_spaces(at, end)) {
         if (!is_wrapped_at_hyphen(url, at))
             return true;
@@ -124,12 +124,21 @@ static bool is_plausible(Span url)
            span_starts(url, SPAN("./")) || span_starts(url, SPAN("../"));
 }
 
-/* html2text escapes every bracket and parenthesis here, so the first one must be the end. */
+/* html2text escapes every parenthesis in a destination, but a base may bring simple pairs. */
+static const char *find_closing_parenthesis(const char *at, const char *end)
+{
+    for (bool open = false; (at = search_unescaped(at, end, "\\()")) < end; at++, open = !open) {
+        if (open == (*at == '('))
+            return open ? end : at;
+    }
+    return end;
+}
+
 static const char *read_html2text_target(const char *at, const char *end, Destination *destination)
 {
-    const char *closing = search_unescaped(at, end, "\\()[]");
+    const char *closing = find_closing_parenthesis(at, end);
 
-    if (!is_at(closing, end, ')'))
+    if (closing == end)
         return NULL;
 
     const char *title = closing[-1] == '"' ? search_byte(at, closing, '"') : closing;
