@@ -15,6 +15,21 @@ G_BEGIN_DECLS
 
 #pragma GCC visibility push(default)
 
+/* Versions */
+
+#define BASEMAIL_MAJOR_VERSION 0
+#define BASEMAIL_MINOR_VERSION 2
+#define BASEMAIL_MICRO_VERSION 0
+
+/* Whether this header is of the given version or a later one. */
+#define BASEMAIL_CHECK_VERSION(major, minor, micro)                                                \
+    (BASEMAIL_MAJOR_VERSION != (major)   ? BASEMAIL_MAJOR_VERSION > (major)                        \
+     : BASEMAIL_MINOR_VERSION != (minor) ? BASEMAIL_MINOR_VERSION > (minor)                        \
+                                         : BASEMAIL_MICRO_VERSION >= (micro))
+
+/* Whether the library that is running can serve a program that was written for this version. */
+gboolean basemail_check_version(guint major, guint minor, guint micro);
+
 /* Errors */
 
 /**
@@ -24,7 +39,8 @@ G_BEGIN_DECLS
  * @BASEMAIL_ERROR_UNSUPPORTED: the message cannot be changed without harm
  * @BASEMAIL_ERROR_MEMORY: there is not enough memory for this message
  *
- * No error touches the input. After any of them, use the message as it is.
+ * No error touches the input. After any of them, use the message as it is. A call that was
+ * cancelled fails with %G_IO_ERROR_CANCELLED instead.
  */
 typedef enum {
     BASEMAIL_ERROR_INVALID,
@@ -168,6 +184,22 @@ gboolean basemail_options_add_url_header(BasemailOptions *options, const char *n
 /* One more scheme that a base may have. javascript, vbscript and data are refused. */
 gboolean basemail_options_allow_scheme(BasemailOptions *options, const char *name, GError **error);
 
+/**
+ * basemail_options_set_default_scheme:
+ * @name: (nullable): the scheme to write before `//host/path` where there is no base, and before
+ *   a hyperlink that is only a host. With %NULL, the default, such links stay as they are, though
+ *   their #BasemailReference has a URL with https.
+ */
+gboolean basemail_options_set_default_scheme(BasemailOptions *options, const char *name,
+                                             GError **error);
+
+/**
+ * basemail_options_set_cancellable:
+ * @cancellable: (nullable): stops every call that uses @options, before its next part or
+ *   reference. A callback or another thread may cancel it.
+ */
+void basemail_options_set_cancellable(BasemailOptions *options, GCancellable *cancellable);
+
 void basemail_options_set_rules(BasemailOptions *options, BasemailRules rules);
 /* Rewrite attached files too. */
 void basemail_options_set_attachments(BasemailOptions *options, gboolean rewrite);
@@ -220,13 +252,28 @@ typedef enum {
     BASEMAIL_REASON_ATTACHMENT,
     BASEMAIL_REASON_ENCODING,
     BASEMAIL_REASON_CHARSET,
+    BASEMAIL_REASON_AMBIGUOUS,
 } BasemailReason;
 
-#define BASEMAIL_N_REASONS (BASEMAIL_REASON_CHARSET + 1)
+#define BASEMAIL_N_REASONS (BASEMAIL_REASON_AMBIGUOUS + 1)
+
+/* What a reference is for. */
+typedef enum {
+    BASEMAIL_KIND_OTHER,
+    BASEMAIL_KIND_LINK,
+    BASEMAIL_KIND_IMAGE,
+    BASEMAIL_KIND_STYLE,
+    BASEMAIL_KIND_SCRIPT,
+    BASEMAIL_KIND_FRAME,
+    BASEMAIL_KIND_MEDIA,
+    BASEMAIL_KIND_FORM,
+    BASEMAIL_KIND_HEADER,
+} BasemailKind;
 
 /* These return static strings, and NULL for NONE and for a value past the last. */
 const char *basemail_source_name(BasemailSource source);
 const char *basemail_action_name(BasemailAction action);
+const char *basemail_kind_name(BasemailKind kind);
 const char *basemail_reason_name(BasemailReason reason);
 const char *basemail_reason_explain(BasemailReason reason);
 
@@ -238,6 +285,13 @@ const char *basemail_reason_explain(BasemailReason reason);
  * @base: (nullable): the base of its content
  * @base_source: where that comes from
  * @inherited: whether that is the base of an enclosing entity
+ * @charset: (nullable): the charset of its text, found as a browser finds it, under the name that
+ *   g_convert() takes; %NULL if it is not text or does not say
+ * @content_id: (nullable): its Content-ID, without the angle brackets
+ * @disposition: (nullable): such as `inline` or `attachment`, in lower case
+ * @filename: (nullable): as the sender gave it, so it is not safe to use as a path
+ *
+ * A message or one of its parts. Only the library makes these, and it may add members.
  */
 typedef struct {
     const char *part;
@@ -246,18 +300,49 @@ typedef struct {
     const char *base;
     BasemailSource base_source;
     gboolean inherited;
+    const char *charset;
+    const char *content_id;
+    const char *disposition;
+    const char *filename;
 } BasemailEntity;
+
+GType basemail_entity_get_type(void);
+
+/**
+ * basemail_entity_copy:
+ *
+ * Returns: (transfer full): a copy that outlasts the callback. It holds a reference to the input.
+ */
+BasemailEntity *basemail_entity_copy(const BasemailEntity *entity);
+void basemail_entity_free(BasemailEntity *entity);
+
+/**
+ * basemail_entity_get_content:
+ *
+ * Returns: (transfer full): its body with the transfer encoding undone, still in its charset.
+ *   %NULL if that encoding is unknown or memory runs out.
+ */
+GBytes *basemail_entity_get_content(const BasemailEntity *entity, GError **error);
 
 /**
  * BasemailReference:
  * @part: the part number of its entity
  * @where: `a@href` and the like, `css`, `text`, or the name of a header
  * @raw: as it is written
- * @url: (nullable): the absolute URL that it means, if it has one
+ * @url: (nullable): the absolute URL that it means, if it has one, even if it is kept
  * @base: (nullable): the base in force
  * @base_source: where that comes from
  * @action: what a rewrite does with it
  * @reason: why, if it is kept
+ * @kind: what it is for
+ * @text: (nullable): the text of a link or the alternative text of an image, on one line and cut
+ *   at 200 characters
+ * @target: (nullable): the number of the part that it names by Content-ID or Content-Location
+ * @message_id: (nullable): that of the outermost message, without the angle brackets
+ * @replaceable: whether the answer of a #BasemailReplaceFunc is honoured. It is not where an edit
+ *   could do harm, as in signed content or for a reference to a part of the message.
+ *
+ * A URL in a message. Only the library makes these, and it may add members.
  */
 typedef struct {
     const char *part;
@@ -268,7 +353,22 @@ typedef struct {
     BasemailSource base_source;
     BasemailAction action;
     BasemailReason reason;
+    BasemailKind kind;
+    const char *text;
+    const char *target;
+    const char *message_id;
+    gboolean replaceable;
 } BasemailReference;
+
+GType basemail_reference_get_type(void);
+
+/**
+ * basemail_reference_copy:
+ *
+ * Returns: (transfer full): a copy that outlasts the callback
+ */
+BasemailReference *basemail_reference_copy(const BasemailReference *reference);
+void basemail_reference_free(BasemailReference *reference);
 
 /*
  * Callbacks run in message order. What they are given lasts until they return. Its strings are
@@ -281,9 +381,8 @@ typedef void (*BasemailReferenceFunc)(const BasemailReference *reference, gpoint
  * BasemailReplaceFunc:
  *
  * Returns: (transfer full) (nullable): %NULL for the usual action, a copy of `reference->raw` to
- *   keep the reference as written, or an absolute URL to write instead. The answer is ignored
- *   where an edit could break something: for the reasons from %BASEMAIL_REASON_RELATED on, and for
- *   whatever ties the parts of a multipart/related together.
+ *   keep the reference as written, or an absolute URL to write instead. The answer counts only
+ *   if `reference->replaceable` is true.
  */
 typedef char *(*BasemailReplaceFunc)(const BasemailReference *reference, gpointer user_data);
 
@@ -298,6 +397,24 @@ typedef char *(*BasemailReplaceFunc)(const BasemailReference *reference, gpointe
 gboolean basemail_visit(const BasemailOptions *options, GBytes *input, BasemailEntityFunc on_entity,
                         gpointer entity_data, BasemailReferenceFunc on_reference,
                         gpointer reference_data, GError **error);
+
+/**
+ * basemail_list_entities:
+ * @options: (nullable): how to read @input
+ *
+ * Returns: (transfer full) (element-type BasemailEntity): what basemail_visit() would report,
+ *   in an array that frees its elements; %NULL on error
+ */
+GPtrArray *basemail_list_entities(const BasemailOptions *options, GBytes *input, GError **error);
+
+/**
+ * basemail_list_references:
+ * @options: (nullable): how to read @input
+ *
+ * Returns: (transfer full) (element-type BasemailReference): what basemail_visit() would
+ *   report, in an array that frees its elements; %NULL on error
+ */
+GPtrArray *basemail_list_references(const BasemailOptions *options, GBytes *input, GError **error);
 
 /**
  * basemail_read_header:
@@ -374,7 +491,7 @@ gboolean basemail_result_get_edit(const BasemailResult *result, gsize index, Bas
 
 /*
  * How many references were kept for @reason; for BASEMAIL_REASON_NONE, how many were resolved.
- * Without a callback, parts that have no base are not searched, and so not counted.
+ * Parts that have no base are searched only with a callback or basemail_options_set_count_all().
  */
 gsize basemail_result_count(const BasemailResult *result, BasemailReason reason);
 
@@ -389,12 +506,37 @@ gsize basemail_result_count(const BasemailResult *result, BasemailReason reason)
 GMimeMessage *basemail_rewrite_gmime(const BasemailOptions *options, GMimeMessage *message,
                                      GError **error);
 
+/* GLib's types */
+
+GType basemail_error_get_type(void);
+GType basemail_rules_get_type(void);
+GType basemail_component_get_type(void);
+GType basemail_source_get_type(void);
+GType basemail_action_get_type(void);
+GType basemail_reason_get_type(void);
+GType basemail_kind_get_type(void);
+
+#define BASEMAIL_TYPE_ERROR (basemail_error_get_type())
+#define BASEMAIL_TYPE_RULES (basemail_rules_get_type())
+#define BASEMAIL_TYPE_COMPONENT (basemail_component_get_type())
+#define BASEMAIL_TYPE_SOURCE (basemail_source_get_type())
+#define BASEMAIL_TYPE_ACTION (basemail_action_get_type())
+#define BASEMAIL_TYPE_REASON (basemail_reason_get_type())
+#define BASEMAIL_TYPE_KIND (basemail_kind_get_type())
+#define BASEMAIL_TYPE_URL (basemail_url_get_type())
+#define BASEMAIL_TYPE_OPTIONS (basemail_options_get_type())
+#define BASEMAIL_TYPE_ENTITY (basemail_entity_get_type())
+#define BASEMAIL_TYPE_REFERENCE (basemail_reference_get_type())
+#define BASEMAIL_TYPE_RESULT (basemail_result_get_type())
+
 #pragma GCC visibility pop
 
 #ifndef __GI_SCANNER__
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailUrl, basemail_url_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailOptions, basemail_options_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailResult, basemail_result_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailEntity, basemail_entity_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailReference, basemail_reference_free)
 #endif
 
 G_END_DECLS

@@ -8,7 +8,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#define REASON_SLOTS (BASEMAIL_REASON_CHARSET + 1)
+#define REASON_SLOTS BASEMAIL_N_REASONS
 
 typedef struct {
     guint64 messages;

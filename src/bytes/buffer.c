@@ -5,33 +5,40 @@
 /* A buffer this large grows without a copy, so it can grow in small steps. */
 #define LARGE_CAPACITY ((size_t)4 << 20)
 
-static bool exhaust(Memory *memory, bool past_limit)
+static void *exhaust(Memory *memory, bool past_limit)
 {
     if (!memory->exhausted)
         memory->past_limit = past_limit;
     memory->exhausted = true;
-    return false;
+    return NULL;
+}
+
+static void *reallocate(Memory *memory, void *data, size_t old_size, size_t size)
+{
+    if (memory->limit > 0 && size - old_size > memory->limit - memory->used)
+        return exhaust(memory, true);
+    if ((data = g_try_realloc(data, size)) == NULL)
+        return exhaust(memory, false);
+    if (memory->limit > 0)
+        memory->used += size - old_size;
+    return data;
+}
+
+void *memory_allocate(Memory *memory, size_t size)
+{
+    return reallocate(memory, NULL, 0, size);
 }
 
 bool buffer_grow(Buffer *buffer, size_t extra)
 {
-    Memory *memory = buffer->memory;
     size_t step = buffer->capacity < LARGE_CAPACITY ? buffer->capacity : buffer->capacity / 16;
-
-    if (extra >= G_MAXSSIZE - buffer->length)
-        return exhaust(memory, false);
-
     size_t capacity = MAX(MAX(buffer->length + extra + 1, buffer->capacity + step), FIRST_CAPACITY);
-    size_t added = capacity - buffer->capacity;
+    char *data = extra < G_MAXSSIZE - buffer->length
+                     ? reallocate(buffer->memory, buffer->data, buffer->capacity, capacity)
+                     : exhaust(buffer->memory, false);
 
-    if (memory->limit > 0 && added > memory->limit - memory->used)
-        return exhaust(memory, true);
-
-    char *data = g_try_realloc(buffer->data, capacity);
     if (data == NULL)
-        return exhaust(memory, false);
-    if (memory->limit > 0)
-        memory->used += added;
+        return false;
     buffer->data = data;
     buffer->capacity = capacity;
     return true;

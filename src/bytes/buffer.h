@@ -23,6 +23,9 @@ typedef struct {
     Memory *memory;
 } Buffer;
 
+/* Allocates what the caller frees with g_free(). It counts against the limit even after that. */
+void *memory_allocate(Memory *memory, size_t size);
+
 #define BUFFER_ITEMS(buffer, Type) ((Type *)(void *)(buffer)->data)
 #define BUFFER_COUNT(buffer, Type) ((buffer)->length / sizeof(Type))
 #define BUFFER_PUSH(buffer, item)                                                                  \

@@ -7,6 +7,7 @@ void edits_clear(Edits *edits)
     buffer_clear(&edits->list);
     buffer_clear(&edits->text);
     edits->committed = 0;
+    edits->growth = 0;
 }
 
 static bool comes_after(Span left, Span right)
@@ -14,21 +15,73 @@ static bool comes_after(Span left, Span right)
     return left.data > right.data || (left.data == right.data && left.length > right.length);
 }
 
+size_t edits_find(const Edits *edits, const char *position)
+{
+    size_t low = 0;
+
+    for (size_t high = edits_count(edits); low < high;) {
+        size_t middle = low + (high - low) / 2;
+
+        if (edits_get(edits, middle)->old.data < position)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Makes an edit of the pending text. Links near one another mostly get the same prefix. */
+static inline Edit take_pending(Edits *edits, Span old)
+{
+    Span text = span_skip(buffer_span(&edits->text), edits->committed);
+    Edit edit = {old, (guint32)edits->committed, (guint32)text.length};
+    size_t count = edits_count(edits);
+    const Edit *last = count > 0 ? edits_get(edits, count - 1) : NULL;
+
+    if (last != NULL && last->text_offset + last->text_length <= edits->committed &&
+        span_equal(edits_text(edits, last), text)) {
+        edit.text_offset = last->text_offset;
+        edits->text.length = edits->committed;
+    }
+    if (edits->text.length > G_MAXUINT32)
+        edits->text.memory->exhausted = true;
+    edits->committed = edits->text.length;
+    edits->growth += (gint64)text.length - (gint64)old.length;
+    return edit;
+}
+
 void edits_commit(Edits *edits, Span old)
 {
-    Edit edit = {old, edits->committed, edits->text.length - edits->committed};
-    size_t index = edits_count(edits);
+    Edit edit = take_pending(edits, old);
+    size_t count = edits_count(edits);
+    size_t index = count;
 
-    edits->committed = edits->text.length;
     if (buffer_reserve(&edits->list, sizeof edit) == NULL)
         return;
-    edits->list.length += sizeof edit;
 
     /* Only a header that describes its body is edited out of order. */
     Edit *list = BUFFER_ITEMS(&edits->list, Edit);
-    for (; index > 0 && comes_after(list[index - 1].old, old); index--)
-        list[index] = list[index - 1];
+    if (count > 0 && comes_after(list[count - 1].old, old)) {
+        for (index = edits_find(edits, old.data); !comes_after(list[index].old, old);)
+            index++;
+        memmove(list + index + 1, list + index, (count - index) * sizeof edit);
+    }
     list[index] = edit;
+    edits->list.length += sizeof edit;
+}
+
+const char *edits_reopen(Edits *edits, const char *position)
+{
+    Edit last = *edits_get(edits, edits_count(edits) - 1);
+
+    edits->list.length -= sizeof last;
+    edits->growth -= (gint64)last.text_length - (gint64)last.old.length;
+    if (last.text_offset + last.text_length == edits->committed)
+        edits->committed = last.text_offset;
+    else if (buffer_reserve(&edits->text, last.text_length) != NULL)
+        buffer_append(&edits->text, edits_text(edits, &last));
+    buffer_append(&edits->text, span_between(span_end(last.old), position));
+    return last.old.data;
 }
 
 void edits_add_splice(Edits *edits, const Splice *splice)
@@ -41,15 +94,36 @@ void edits_add_splice(Edits *edits, const Splice *splice)
     }
 }
 
+/* Merges from the back, so that the longer list is neither copied nor moved more than once. */
 void edits_take(Edits *edits, Edits *source)
 {
-    if (edits_count(edits) == 0) {
-        Edits empty = *edits;
+    if (edits_count(edits) < edits_count(source)) {
+        Edits shorter = *edits;
 
         *edits = *source;
-        *source = empty;
+        *source = shorter;
     }
-    edits_add_splice(edits, &(Splice){.edits = source, .last = edits_count(source)});
+
+    size_t own = edits_count(edits);
+    size_t taken = edits_count(source);
+    size_t text_offset = edits->text.length;
+
+    if (taken > 0 && buffer_reserve(&edits->list, source->list.length) != NULL) {
+        Edit *list = BUFFER_ITEMS(&edits->list, Edit);
+
+        buffer_append(&edits->text, buffer_span(&source->text));
+        edits->committed = edits->text.length;
+        edits->growth += source->growth;
+        edits->list.length += source->list.length;
+        for (; taken > 0; taken--) {
+            Edit edit = *edits_get(source, taken - 1);
+
+            for (; own > 0 && comes_after(list[own - 1].old, edit.old); own--)
+                list[own + taken - 1] = list[own - 1];
+            edit.text_offset += (guint32)text_offset;
+            list[own + taken - 1] = edit;
+        }
+    }
     edits_clear(source);
 }
 

@@ -5,19 +5,20 @@
 
 typedef struct {
     Span old;
-    size_t text_offset;
-    size_t text_length;
+    guint32 text_offset;
+    guint32 text_length;
 } Edit;
 
 typedef struct {
     Buffer list;      /* of Edit, by position; they never overlap */
-    Buffer text;      /* what they insert */
+    Buffer text;      /* what they insert; neighbours that insert the same share it */
     size_t committed; /* how much of the text belongs to an edit */
+    gint64 growth;    /* how much longer they make the text that they apply to */
 } Edits;
 
 static inline Edits edits_new(Memory *memory)
 {
-    return (Edits){buffer_new(memory), buffer_new(memory), 0};
+    return (Edits){buffer_new(memory), buffer_new(memory), 0, 0};
 }
 
 void edits_clear(Edits *edits);
@@ -26,7 +27,16 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Edits, edits_clear)
 /* Adds an edit that replaces @old with what was appended to edits->text since the last one. */
 void edits_commit(Edits *edits, Span old);
 
-/* Moves all of @source to the end of @edits. */
+/*
+ * Takes the last edit back, so that the next one can go on from it. Its text is pending again,
+ * followed by the bytes between its end and @position. Returns where it started.
+ */
+const char *edits_reopen(Edits *edits, const char *position);
+
+/* The index of the first edit that starts at @position or later. */
+size_t edits_find(const Edits *edits, const char *position);
+
+/* Moves all of @source into @edits, each to its place in the order. */
 void edits_take(Edits *edits, Edits *source);
 
 static inline size_t edits_count(const Edits *edits)

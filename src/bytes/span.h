@@ -26,6 +26,14 @@ static inline Span span_of_string(const char *string)
     return (Span){string, strlen(string)};
 }
 
+static inline Span span_of_bytes(GBytes *bytes)
+{
+    gsize size = 0;
+    const char *data = g_bytes_get_data(bytes, &size);
+
+    return size > 0 ? (Span){data, size} : SPAN("");
+}
+
 static inline const char *span_end(Span span)
 {
     return span.data + span.length;
@@ -102,7 +110,7 @@ static inline guint64 bytes_lower(guint64 bytes)
     return bytes | (capitals & 0x80 * ones) >> 2;
 }
 
-/* Packs the first and last bytes of @length, from 1 to 8, so that each of them is somewhere. */
+/* Packs @length bytes, from 1 to 8, into a number. Equal numbers mean equal bytes. */
 static inline guint64 bytes_pack(const char *at, size_t length)
 {
     guint32 ends[2];
@@ -159,6 +167,16 @@ static inline Span span_trim_end(Span span)
 static inline Span span_trim(Span span)
 {
     return span_trim_end(span_between(skip_spaces(span.data, span_end(span)), span_end(span)));
+}
+
+/* Trims control characters as well as spaces, as browsers do with a URL. NUL stays. */
+static inline Span span_trim_controls(Span span)
+{
+    while (span.length > 0 && (guchar)(span.data[0] - 1) < ' ')
+        span = span_skip(span, 1);
+    while (span.length > 0 && (guchar)(span.data[span.length - 1] - 1) < ' ')
+        span.length--;
+    return span;
 }
 
 static inline bool span_starts_with_line_end(Span span)

@@ -147,7 +147,6 @@ bool body_apply_edits(Body *body, Edits *edits, Edits *out)
     if (converted)
         declare_quoted_printable(entity, out);
 
-    size_t first = edits_count(out);
     if (converted)
         become_quoted_printable(entity, &content, out);
     else if (!encoded)
@@ -156,6 +155,6 @@ bool body_apply_edits(Body *body, Edits *edits, Edits *out)
         stay_quoted_printable(body, edits, out);
     else if (!base64_apply_edits(&body->base64, &content, out))
         return false;
-    size_fields_update_length(entity, out, first);
+    size_fields_update_length(entity, out);
     return true;
 }

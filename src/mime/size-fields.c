@@ -3,6 +3,9 @@
 #include "bytes/search.h"
 #include "mime/field.h"
 
+/* An MD5 digest in base64. */
+#define DIGEST_LENGTH 24
+
 /* Returns the field value that describes @text. */
 typedef char *(*Measure)(const Splice *text);
 
@@ -14,33 +17,41 @@ static char *measure_length(const Splice *text)
 static char *measure_lines(const Splice *text)
 {
     size_t lines = 0;
-    bool open = false;
+    char last = '\n';
 
     for (size_t i = 0; i < splice_piece_count(text); i++) {
-        for (Span rest = splice_piece(text, i); rest.length > 0;) {
-            open = !span_ends(span_take_line(&rest), SPAN("\n"));
-            lines += open ? 0 : 1;
-        }
+        Span piece = splice_piece(text, i);
+
+        for (size_t j = 0; j < piece.length; j++)
+            lines += piece.data[j] == '\n';
+        if (piece.length > 0)
+            last = piece.data[piece.length - 1];
     }
-    return g_strdup_printf("%zu", lines + (open ? 1 : 0));
+    return g_strdup_printf("%zu", lines + (last != '\n'));
 }
 
 static char *digest(const Splice *text, bool canonical)
 {
     g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
-    guint8 bytes[16];
-    gsize size = sizeof bytes;
+    guint8 bytes[1024];
+    gsize size = 0;
+    char last = '\0';
 
     for (size_t i = 0; i < splice_piece_count(text); i++) {
-        for (Span rest = splice_piece(text, i); rest.length > 0;) {
-            Span line = span_take_line(&rest);
-            Span hashed = canonical ? span_chomp(line) : line;
+        Span piece = splice_piece(text, i);
 
-            g_checksum_update(checksum, (const guchar *)hashed.data, (gssize)hashed.length);
-            if (hashed.length < line.length)
-                g_checksum_update(checksum, (const guchar *)"\r\n", 2);
+        for (const char *at = piece.data; at < span_end(piece); last = *at++) {
+            bytes[size] = '\r';
+            size += canonical && *at == '\n' && last != '\r';
+            bytes[size++] = (guint8)*at;
+            if (size + 2 > sizeof bytes) {
+                g_checksum_update(checksum, bytes, (gssize)size);
+                size = 0;
+            }
         }
     }
+    g_checksum_update(checksum, bytes, (gssize)size);
+    size = sizeof bytes;
     g_checksum_get_digest(checksum, bytes, &size);
     return g_base64_encode(bytes, size);
 }
@@ -95,9 +106,20 @@ static void replace_value(const Entity *entity, KnownField field, const char *va
     }
 }
 
+static bool has_digest(const Entity *entity)
+{
+    return entity_has(entity, FIELD_CONTENT_MD5) &&
+           field_value(entity_field(entity, FIELD_CONTENT_MD5)).length == DIGEST_LENGTH;
+}
+
+bool size_fields_read_body(const Entity *entity)
+{
+    return has_digest(entity) || entity_has(entity, FIELD_LINES);
+}
+
 void size_fields_update_digest(const Entity *entity, const Splice *content, Edits *out)
 {
-    if (!entity_has(entity, FIELD_CONTENT_MD5))
+    if (!has_digest(entity))
         return;
 
     g_autofree char *value =
@@ -108,12 +130,23 @@ void size_fields_update_digest(const Entity *entity, const Splice *content, Edit
     replace_value(entity, FIELD_CONTENT_MD5, value, out);
 }
 
-void size_fields_update_length(const Entity *entity, Edits *edits, size_t first)
+static Splice edited_body(const Entity *entity, const Edits *edits)
+{
+    size_t first = edits_find(edits, entity->body.data);
+
+    /* Fields that were added to a header with no blank line after it are not of the body. */
+    if (span_end(entity->header) == entity->body.data && first + 1 < edits_count(edits) &&
+        edits_get(edits, first + 1)->old.data == entity->body.data)
+        first++;
+    return splice_from(entity->body, edits, first);
+}
+
+void size_fields_update_length(const Entity *entity, Edits *edits)
 {
     if (!entity_has(entity, FIELD_CONTENT_LENGTH) && !entity_has(entity, FIELD_LINES))
         return;
 
-    Splice body = splice_from(entity->body, edits, first);
+    Splice body = edited_body(entity, edits);
     g_autofree char *length = measure_again(entity, FIELD_CONTENT_LENGTH, measure_length, body);
     g_autofree char *lines = measure_again(entity, FIELD_LINES, measure_lines, body);
 
@@ -121,11 +154,10 @@ void size_fields_update_length(const Entity *entity, Edits *edits, size_t first)
     replace_value(entity, FIELD_LINES, lines, edits);
 }
 
-void size_fields_update_container(const Entity *entity, Edits *edits, size_t first)
+void size_fields_update_container(const Entity *entity, Edits *edits)
 {
-    Splice body = splice_from(entity->body, edits, first);
+    Splice body = edited_body(entity, edits);
 
-    /* An edit of the digest goes before those of the body. */
     size_fields_update_digest(entity, &body, edits);
-    size_fields_update_length(entity, edits, first + edits_count(edits) - body.last);
+    size_fields_update_length(entity, edits);
 }

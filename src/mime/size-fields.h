@@ -7,11 +7,14 @@
 #include "bytes/edits.h"
 #include "mime/tree.h"
 
+/* Whether updating the fields of @entity takes reading all of its body. */
+bool size_fields_read_body(const Entity *entity);
+
 /* Content-MD5, from the decoded @content. */
 void size_fields_update_digest(const Entity *entity, const Splice *content, Edits *out);
 
-/* Content-Length and Lines. The edits from @first on are those of the body. */
-void size_fields_update_length(const Entity *entity, Edits *edits, size_t first);
+/* Content-Length and Lines. The last of the @edits are those of the body. */
+void size_fields_update_length(const Entity *entity, Edits *edits);
 
 /* All of them, for an entity whose body is other entities. */
-void size_fields_update_container(const Entity *entity, Edits *edits, size_t first);
+void size_fields_update_container(const Entity *entity, Edits *edits);

@@ -142,6 +142,7 @@ static const char *read_field(Parser *parser, Entity *entity, Span field)
     if (known == FIELD_CONTENT_TYPE)
         field = span_between(field.data, header_content_type_end(field, parser->end));
     if (is_interpreted(known) && !field_fits(field, parser->limits->header_size)) {
+        entity->known[known] = 0;
         parser->status = TREE_HEADER_TOO_LONG;
     } else if (known == FIELD_CONTENT_TYPE) {
         header_read_content_type(entity, field_value(field));
@@ -240,8 +241,6 @@ static Delimiter parse_entity(Parser *parser, const char *start, Entity entity)
     if (index >= parser->limits->entities)
         return stop(parser, TREE_TOO_MANY_PARTS);
     read_header(parser, &entity, start);
-    if (parser->status != TREE_PARSED)
-        return end_of_message(parser);
     classify(&entity);
     BUFFER_PUSH(entities, entity);
     if (entities->memory->exhausted)
@@ -284,7 +283,7 @@ TreeStatus tree_parse(Tree *tree, Span message, const TreeLimits *limits)
     Parser parser = {.tree = tree, .limits = limits, .end = span_end(message)};
 
     parse_entity(&parser, message.data, default_entity(0, true, false));
-    if (parser.status == TREE_PARSED)
+    if (parser.status != TREE_NO_MEMORY && tree->entities.length > 0)
         link_entities(tree);
     return parser.status;
 }
@@ -296,6 +295,24 @@ Span entity_find_field(const Entity *entity, Span name)
             return entity_field_at(entity, i);
     }
     return SPAN("");
+}
+
+Span entity_disposition(const Entity *entity, Span *parameters)
+{
+    *parameters = field_value(entity_field(entity, FIELD_CONTENT_DISPOSITION));
+    field_take_delimiter(parameters, '"');
+    return field_take_token(parameters);
+}
+
+bool entity_is_attachment(const Entity *entity)
+{
+    Span parameters;
+
+    if (!entity_has(entity, FIELD_CONTENT_DISPOSITION))
+        return false;
+
+    Span type = entity_disposition(entity, &parameters);
+    return type.length > 0 && !span_equal_nocase(type, SPAN("inline"));
 }
 
 Span entity_line_end(const Entity *entity)

@@ -1,5 +1,5 @@
 /*
- * The MIME walker: one pass that finds every entity as spans over the caller's bytes.
+ * The MIME tree: one pass that finds every entity as spans over the caller's bytes.
  *
  * It reads mail as it arrives, with any mix of line ends, stray lines in the header and missing
  * closing boundaries. An attached message in a transfer encoding is a leaf here, to be decoded
@@ -85,7 +85,7 @@ Tree tree_new(Memory *memory);
 void tree_clear(Tree *tree);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tree, tree_clear)
 
-/* @message is under 4 GiB. The tree can be used only after TREE_PARSED. */
+/* @message is under 4 GiB. Past a limit, the tree has the entities that came before it. */
 TreeStatus tree_parse(Tree *tree, Span message, const TreeLimits *limits);
 
 static inline const Entity *tree_root(const Tree *tree)
@@ -121,6 +121,12 @@ static inline Span entity_field(const Entity *entity, KnownField field)
 
 /* The first field with the lower-case @name; empty if there is none. */
 Span entity_find_field(const Entity *entity, Span name);
+
+/* The Content-Disposition as a type, which is empty if there is none, and its @parameters. */
+Span entity_disposition(const Entity *entity, Span *parameters);
+
+/* RFC 2183 section 2.8 makes an attachment of any disposition that is not known. */
+bool entity_is_attachment(const Entity *entity);
 
 /* The line end for lines that are added to @entity. */
 Span entity_line_end(const Entity *entity);

@@ -11,7 +11,8 @@ typedef struct {
     const char *at;
     const char *end;
     Emitter emitter;
-    bool after_import;      /* a string here is a URL */
+    bool after_import; /* a string here is a URL */
+    bool in_font_face;
     bool in_naming_rule;    /* a URL here is only a name */
     size_t depth;           /* of parentheses */
     size_t image_set_depth; /* the depth at which strings are URLs, or 0 */
@@ -82,6 +83,9 @@ static Span read_name(CssScanner *css, char *out)
 static void emit_url(CssScanner *css, Span url, char quote)
 {
     css->emitter.reference.place.inner_quote = quote;
+    css->emitter.reference.role = css->after_import   ? ROLE_IMPORT
+                                  : css->in_font_face ? ROLE_FONT
+                                                      : ROLE_RESOURCE;
     if (!css->in_naming_rule)
         emit(&css->emitter, url);
 }
@@ -160,6 +164,7 @@ static void scan_at_keyword(CssScanner *css)
     Span name = read_name(css, storage);
 
     css->after_import = span_equal_nocase(name, SPAN("import"));
+    css->in_font_face = span_equal_nocase(name, SPAN("font-face"));
     css->in_naming_rule = span_in_list_nocase(name, "namespace document -moz-document");
 }
 
@@ -173,35 +178,50 @@ static void skip_comment(CssScanner *css)
 /* Most of a style sheet is skipped unread: only these bytes can start or hide a reference. */
 static const char *search_mark(const CssScanner *css)
 {
-    if (css->in_naming_rule || css->image_set_depth > 0)
-        return search_any(css->at, css->end, "(\"'/@\\);{");
+    if (css->in_naming_rule || css->image_set_depth > 0 || css->in_font_face)
+        return search_any(css->at, css->end, "(\"'/@\\);{}");
     return search_any(css->at, css->end, "(\"'/@\\");
+}
+
+static void scan_punctuation(CssScanner *css, char mark)
+{
+    if (mark == ')' && css->depth-- == css->image_set_depth)
+        css->image_set_depth = 0;
+    if (mark == ';' || mark == '{') {
+        css->in_naming_rule = false;
+        css->depth = css->image_set_depth = 0;
+    }
+    if (mark == '}')
+        css->in_font_face = false;
 }
 
 static void scan_mark(CssScanner *css, const char *mark)
 {
-    bool imported = css->after_import && skip_spaces(css->at, mark) == mark;
+    if (css->after_import) {
+        Span between = span_trim(span_between(css->at, mark));
 
-    css->after_import = false;
+        css->after_import =
+            between.length == 0 || (*mark == '(' && span_equal_nocase(between, SPAN("url")));
+    }
     if (*mark == '(' || *mark == '\\') {
         scan_name(css, mark);
+        css->after_import = false;
         return;
     }
     css->at = mark;
     if (*mark == '"' || *mark == '\'') {
-        scan_string(css,
-                    imported || (css->image_set_depth > 0 && css->depth == css->image_set_depth));
+        scan_string(css, css->after_import ||
+                             (css->image_set_depth > 0 && css->depth == css->image_set_depth));
+        css->after_import = false;
     } else if (span_starts(span_between(mark, css->end), SPAN("/*"))) {
         skip_comment(css);
-        css->after_import = imported;
     } else {
         css->at++;
+        css->after_import = false;
         if (*mark == '@')
             scan_at_keyword(css);
-        else if (*mark == ')' && css->depth-- == css->image_set_depth)
-            css->image_set_depth = 0;
-        else if (*mark == ';' || *mark == '{')
-            *css = (CssScanner){.at = css->at, .end = css->end, .emitter = css->emitter};
+        else
+            scan_punctuation(css, *mark);
     }
 }
 

@@ -5,6 +5,11 @@
 
 #define SPACES " \t\n\f\r"
 
+/* The traits of the elements whose start tag changes how the bytes after it are read. */
+#define CHANGES_READING                                                                            \
+    (TRAIT_TEMPLATE | TRAIT_SCRIPT | TRAIT_RAW_TEXT | TRAIT_PLAINTEXT | TRAIT_SVG_ROOT |           \
+     TRAIT_MATH_ROOT)
+
 /* Attributes are set apart by any run of spaces and slashes. */
 static inline const char *skip_gap(const char *at, const char *end)
 {
@@ -14,7 +19,7 @@ static inline const char *skip_gap(const char *at, const char *end)
 }
 
 /* Reads the attribute whose name starts at @at, and returns its end. */
-static inline const char *read_attribute(const char *at, const char *end, Attribute *attribute)
+ALWAYS_INLINE const char *read_attribute(const char *at, const char *end, Attribute *attribute)
 {
     const char *name_end = search_any(at + 1, end, SPACES "/>=");
 
@@ -49,216 +54,297 @@ bool html_take_attribute(Span *attributes, Attribute *attribute)
     return true;
 }
 
-/* Keeps the attribute just read into the next slot, if it is known and the first of its name. */
-static inline void keep_attribute(const HtmlReader *reader, Tag *tag)
+Span html_attribute_value(const Token *tag, Span name)
 {
-    const AttributeRule *rule =
-        html_attribute_rule(&reader->names, tag->known[tag->known_count].name);
+    Attribute attribute;
 
-    if (rule == NULL)
-        return;
-    for (size_t i = 0; i < tag->known_count; i++) {
-        if (tag->known[i].rule == rule)
-            return;
+    for (Span rest = tag->attributes; html_take_attribute(&rest, &attribute);) {
+        if (span_equal_nocase(attribute.name, name))
+            return attribute.value;
     }
-    tag->known[tag->known_count++].rule = rule;
+    return (Span){NULL, 0};
 }
 
-/* Reads the tag whose name is at @name. False if the document ends inside it. */
-static inline bool read_tag(HtmlReader *reader, const char *name, Tag *tag, bool *self_closing)
+/* Reads the attributes from @at, and keeps the @wanted ones. Returns the tag's ">", or @end. */
+ALWAYS_INLINE const char *read_attributes(const char *at, const char *end, AttributeSet wanted,
+                                          Token *tag)
+{
+    const char *last_end = at;
+    size_t count = 0;
+
+    while ((at = skip_gap(at, end)) < end && *at != '>') {
+        Attribute *attribute = &tag->kept[count];
+
+        at = last_end = read_attribute(at, end, attribute);
+
+        size_t row = html_find_attribute(attribute->name, end);
+        attribute->rule = &html_attributes[row];
+        count += wanted >> row & 1;
+        wanted &= ~((AttributeSet)1 << row);
+    }
+    tag->kept_count = count;
+    tag->self_closing = at > last_end && at[-1] == '/';
+    return at;
+}
+
+static bool leaves_foreign_content(const Token *tag)
+{
+    if (tag->kind == TOKEN_END_TAG)
+        return span_in_list_nocase(tag->name, "p br");
+    return (tag->element->traits & TRAIT_ENDS_FOREIGN) ||
+           (span_equal_nocase(tag->name, SPAN("font")) &&
+            (html_attribute_value(tag, SPAN("color")).data != NULL ||
+             html_attribute_value(tag, SPAN("face")).data != NULL ||
+             html_attribute_value(tag, SPAN("size")).data != NULL));
+}
+
+static bool holds_html(const Token *tag, Namespace space)
+{
+    if (space == NAMESPACE_MATH && span_equal_nocase(tag->name, SPAN("annotation-xml")))
+        return span_in_list_nocase(html_attribute_value(tag, SPAN("encoding")),
+                                   "text/html application/xhtml+xml");
+    return space == NAMESPACE_HTML ||
+           (tag->element->traits &
+            (space == NAMESPACE_SVG ? TRAIT_HTML_IN_SVG : TRAIT_HTML_IN_MATH));
+}
+
+/* Applies @tag to the open elements, and notes whether it is foreign. */
+static void track_element(HtmlReader *reader, Token *tag)
+{
+    OpenElements *open = &reader->open;
+    bool xml = reader->flags & HTML_XML;
+
+    if (!xml && open_elements_namespace(open) != NAMESPACE_HTML && leaves_foreign_content(tag))
+        open_elements_leave_foreign(open);
+    if (tag->kind == TOKEN_END_TAG) {
+        open_elements_close(open, tag->element, tag->name);
+        return;
+    }
+
+    Namespace space = open_elements_namespace(open);
+    if (space == NAMESPACE_HTML && (tag->element->traits & (TRAIT_SVG_ROOT | TRAIT_MATH_ROOT)))
+        space = tag->element->traits & TRAIT_SVG_ROOT ? NAMESPACE_SVG : NAMESPACE_MATH;
+    tag->foreign = space != NAMESPACE_HTML;
+    if (!tag->self_closing || !(tag->foreign || xml))
+        open_elements_push(open,
+                           (OpenElement){tag->name, tag->element, space, holds_html(tag, space)});
+    if (tag->foreign && !(reader->flags & HTML_ANCHORS))
+        read_attributes(tag->attributes.data, span_end(tag->attributes) + 1,
+                        tag->element->foreign_urls, tag);
+}
+
+/* Reads the document again up to @tag, this time keeping track of the open elements. */
+static void start_tracking(HtmlReader *reader, Token *tag)
+{
+    const char *start = tag->source.data;
+
+    html_reader_init(reader, reader->document, reader->flags);
+    reader->tracks_elements = true;
+    while (html_reader_next(reader, tag) != TOKEN_END && tag->source.data < start)
+        continue;
+}
+
+/* Hidden markup does not nest, so an inner stretch of it is simply more of the outer one. */
+static void enter_hidden_markup(HtmlReader *reader, const char *end, const char *after)
+{
+    reader->after_hidden = span_between(after, reader->end);
+    reader->open.floor = reader->open.count;
+    reader->end = end;
+}
+
+static void leave_hidden_markup(HtmlReader *reader)
+{
+    reader->at = reader->after_hidden.data;
+    reader->end = span_end(reader->after_hidden);
+    reader->after_hidden.data = NULL;
+    reader->open.count = reader->open.floor;
+    reader->open.floor = 0;
+}
+
+static bool is_in_hidden_markup(const HtmlReader *reader)
+{
+    return reader->after_hidden.data != NULL;
+}
+
+/* Where the text of the element that @tag starts comes to an end. */
+static const char *find_content_end(const HtmlReader *reader, const Token *tag)
+{
+    unsigned traits = tag->element->traits;
+
+    if (tag->foreign)
+        return traits & TRAIT_STYLE ? html_skip_foreign_text(reader->at, reader->end) : reader->at;
+    if (traits & TRAIT_SCRIPT)
+        return html_skip_script(reader->at, reader->end);
+    if (traits & TRAIT_RAW_TEXT)
+        return html_skip_raw_text(reader->at, reader->end, tag->name);
+    return traits & TRAIT_PLAINTEXT ? reader->end : reader->at;
+}
+
+static void start_special_element(HtmlReader *reader, Token *tag)
+{
+    unsigned traits = tag->element->traits;
+    bool shows_markup = (traits & TRAIT_NOFRAMES) && (reader->flags & HTML_HIDDEN_MARKUP);
+
+    if (!reader->tracks_elements && (traits & (TRAIT_SVG_ROOT | TRAIT_MATH_ROOT))) {
+        start_tracking(reader, tag);
+        return;
+    }
+    if ((tag->self_closing && (tag->foreign || (reader->flags & HTML_XML))) ||
+        (shows_markup && is_in_hidden_markup(reader)))
+        return;
+
+    const char *end = find_content_end(reader, tag);
+
+    if ((traits & TRAIT_TEMPLATE) && !tag->foreign && !is_in_hidden_markup(reader))
+        reader->templates++;
+    if (shows_markup && !tag->foreign) {
+        enter_hidden_markup(reader, end, end);
+    } else {
+        tag->content = span_between(reader->at, end);
+        reader->at = end;
+    }
+}
+
+/* Reads the tag that opens with @open. False if the document ends inside it. */
+ALWAYS_INLINE bool read_tag(HtmlReader *reader, const char *open, bool is_end, Token *tag)
 {
     const char *end = reader->end;
-    const char *at = search_any(name + 1, end, SPACES "/>");
-    const char *last_end = at;
+    const char *name = open + 1 + is_end;
+    const char *name_end = search_any(name + 1, end, SPACES "/>");
+    const Element *element = html_find_element(span_between(name, name_end), end);
+    AttributeSet wanted =
+        reader->flags & HTML_ANCHORS ? html_anchor_attributes : element->html_urls;
+    const char *close = read_attributes(name_end, end, is_end ? 0 : wanted, tag);
 
-    tag->name = span_between(name, at);
-    tag->known_count = 0;
-    while ((at = skip_gap(at, end)) < end && *at != '>') {
-        at = last_end = read_attribute(at, end, &tag->known[tag->known_count]);
-        keep_attribute(reader, tag);
-    }
-    tag->attributes = span_between(span_end(tag->name), at);
-    *self_closing = at > last_end && at[-1] == '/';
-    reader->at = at < end ? at + 1 : end;
-    return at < end;
-}
-
-static bool in_foreign_content(const HtmlReader *reader)
-{
-    return reader->context_count > 0 && reader->contexts[reader->context_count - 1].foreign;
-}
-
-static void open_context(HtmlReader *reader, Span name, bool foreign)
-{
-    if (reader->context_count < MAX_OPEN_CONTEXTS)
-        reader->contexts[reader->context_count++] = (Context){name, foreign};
-}
-
-static void leave_foreign_content(HtmlReader *reader)
-{
-    while (!reader->xml && in_foreign_content(reader) &&
-           reader->context_count > reader->comment.context_count)
-        reader->context_count--;
-}
-
-static void end_element(HtmlReader *reader, Span name)
-{
-    if (reader->templates > 0 && span_equal_nocase(name, SPAN("template")))
-        reader->templates--;
-    if (in_foreign_content(reader) && span_in_list_nocase(name, "p br"))
-        leave_foreign_content(reader);
-    for (size_t i = reader->context_count; i > reader->comment.context_count; i--) {
-        Span open = reader->contexts[i - 1].name;
-
-        if (open.length == name.length &&
-            g_ascii_strncasecmp(open.data, name.data, name.length) == 0) {
-            reader->context_count = i - 1;
-            return;
-        }
-    }
-}
-
-static void take_text(HtmlReader *reader, Tag *tag, const char *text_end)
-{
-    tag->text = span_between(reader->at, text_end);
-    reader->at = text_end;
-}
-
-static void start_foreign_element(HtmlReader *reader, Tag *tag)
-{
-    if (tag->element == ELEMENT_FOREIGN_ROOT)
-        open_context(reader, tag->name, true);
-    else if (tag->element == ELEMENT_HTML_ISLAND || tag->element == ELEMENT_TITLE)
-        open_context(reader, tag->name, false);
-    else if (tag->element == ELEMENT_STYLE)
-        take_text(reader, tag, html_skip_raw_text(reader->at, reader->end, tag->name));
-}
-
-static void start_html_element(HtmlReader *reader, Tag *tag)
-{
-    switch (tag->element) {
-    case ELEMENT_TEMPLATE:
-        reader->templates++;
-        break;
-    case ELEMENT_SCRIPT:
-        take_text(reader, tag, html_skip_script(reader->at, reader->end));
-        break;
-    case ELEMENT_STYLE:
-    case ELEMENT_TITLE:
-    case ELEMENT_RAW_TEXT:
-        take_text(reader, tag, html_skip_raw_text(reader->at, reader->end, tag->name));
-        break;
-    case ELEMENT_PLAINTEXT:
-        take_text(reader, tag, reader->end);
-        break;
-    default:
-        break;
-    }
-}
-
-static void start_element(HtmlReader *reader, Tag *tag, bool self_closing)
-{
-    if (in_foreign_content(reader) && html_ends_foreign_content(tag->name))
-        leave_foreign_content(reader);
-    tag->element = html_element(&reader->names, tag->name);
-    tag->foreign = tag->element == ELEMENT_FOREIGN_ROOT || in_foreign_content(reader);
-    tag->inert = reader->templates > 0 || reader->comment.rest.data != NULL;
-    tag->text = (Span){reader->at, 0};
-    if (tag->element == ELEMENT_OTHER || (self_closing && (tag->foreign || reader->xml)))
-        return;
-    if (tag->foreign)
-        start_foreign_element(reader, tag);
-    else
-        start_html_element(reader, tag);
-}
-
-/* The cursor is just past "<!--". */
-static void read_comment(HtmlReader *reader)
-{
-    Span rest = span_between(reader->at, reader->end);
-    bool conditional = span_starts_nocase(rest, SPAN("[if"));
-
-    /* Comments do not nest, so an inner condition is simply more of the outer one's markup. */
-    if (conditional && reader->comment.rest.data != NULL)
-        return;
-
-    Span inside;
-    const char *after = html_skip_comment(reader->at, reader->end, &inside);
-    if (conditional) {
-        reader->comment.rest = span_between(after, reader->end);
-        reader->comment.context_count = reader->context_count;
-        reader->end = span_end(inside);
-    } else {
-        reader->at = after;
-    }
-}
-
-static bool leave_comment(HtmlReader *reader)
-{
-    if (reader->comment.rest.data == NULL)
+    if (G_UNLIKELY(close == end))
         return false;
-    reader->at = reader->comment.rest.data;
-    reader->end = span_end(reader->comment.rest);
-    reader->context_count = reader->comment.context_count;
-    reader->comment.rest.data = NULL;
-    reader->comment.context_count = 0;
+    reader->at = close + 1;
+    tag->kind = is_end ? TOKEN_END_TAG : TOKEN_START_TAG;
+    tag->source = span_between(open, close + 1);
+    tag->content = (Span){close + 1, 0};
+    tag->name = span_between(name, name_end);
+    tag->element = element;
+    tag->attributes = span_between(name_end, close);
+    tag->foreign = false;
+    tag->inert = reader->templates > 0 || is_in_hidden_markup(reader);
+    if (G_UNLIKELY(reader->tracks_elements))
+        track_element(reader, tag);
+    if (G_LIKELY(!(element->traits & CHANGES_READING)))
+        return true;
+    if (!is_end)
+        start_special_element(reader, tag);
+    else if ((element->traits & TRAIT_TEMPLATE) && reader->templates > 0 &&
+             !is_in_hidden_markup(reader))
+        reader->templates--;
     return true;
 }
 
-/* The cursor is just past a "<" that starts no tag. */
-static void read_declaration(HtmlReader *reader)
+/* Returns where reading goes on after the "<!--" that ends at @start. */
+static const char *read_comment(HtmlReader *reader, const char *start)
 {
-    Span rest = span_between(reader->at, reader->end);
+    bool conditional = (reader->flags & HTML_HIDDEN_MARKUP) &&
+                       span_starts_nocase(span_between(start, reader->end), SPAN("[if"));
+    Span inside;
 
-    if (span_starts(rest, SPAN("!--"))) {
-        reader->at += 3;
-        read_comment(reader);
-    } else if (span_starts(rest, SPAN("![CDATA[")) && (reader->xml || in_foreign_content(reader))) {
-        reader->at = search_text(reader->at, reader->end, SPAN("]]>"));
-    } else if (byte_is_one_of(*reader->at, "!?/")) {
-        reader->at = search_byte(reader->at, reader->end, '>');
+    if (conditional && is_in_hidden_markup(reader))
+        return start;
+
+    const char *after = html_skip_comment(start, reader->end, &inside);
+    if (!conditional)
+        return after;
+    enter_hidden_markup(reader, span_end(inside), after);
+    return start;
+}
+
+/* Reads what opens with "<!", "<?" or "</" at @open and is no tag. */
+static void read_declaration(HtmlReader *reader, const char *open, Token *token)
+{
+    Span rest = span_between(open, reader->end);
+    const OpenElements *elements = &reader->open;
+
+    token->kind = TOKEN_COMMENT;
+    if (span_starts(rest, SPAN("<!--"))) {
+        reader->at = read_comment(reader, open + strlen("<!--"));
+    } else if (span_starts(rest, SPAN("<![CDATA[")) &&
+               ((reader->flags & HTML_XML) ||
+                (elements->count > 0 &&
+                 elements->items[elements->count - 1].space != NAMESPACE_HTML))) {
+        const char *start = open + strlen("<![CDATA[");
+
+        token->kind = TOKEN_CDATA;
+        token->content = span_between(start, search_text(start, reader->end, SPAN("]]>")));
+        reader->at = span_skip(span_between(span_end(token->content), reader->end), 3).data;
+    } else {
+        reader->at =
+            span_skip(span_between(search_byte(open, reader->end, '>'), reader->end), 1).data;
     }
+    token->source = span_between(open, reader->at);
 }
 
-void html_reader_init(HtmlReader *reader, Span document, bool xml)
+/* The text runs out at @at. What is left after that is a tag that was cut short. */
+static void read_end(HtmlReader *reader, const char *at, Token *token)
 {
-    *reader = (HtmlReader){.at = document.data, .end = span_end(document), .xml = xml};
-    html_names_init(&reader->names);
+    token->kind = is_in_hidden_markup(reader) ? TOKEN_COMMENT : TOKEN_END;
+    token->source = span_between(at, reader->end);
+    reader->at = reader->end;
+    if (is_in_hidden_markup(reader))
+        leave_hidden_markup(reader);
 }
 
-bool html_reader_next(HtmlReader *reader, Tag *tag)
+ALWAYS_INLINE void read_token(HtmlReader *reader, Token *token)
 {
-    for (;;) {
-        const char *open = search_any_far(reader->at, reader->end, "<");
+    const char *start = reader->at;
+    const char *end = reader->end;
 
-        if (reader->end - open < 3) {
-            if (!leave_comment(reader))
-                return false;
-            continue;
+    for (const char *open = start;; open++) {
+        open = search_any_far(open, end, "<");
+        token->text_before = span_between(start, open);
+        if (G_UNLIKELY(end - open < 3)) {
+            token->text_before = span_between(start, end);
+            read_end(reader, end, token);
+            return;
         }
 
         bool is_end = open[1] == '/';
-        const char *name = open + (is_end ? 2 : 1);
-        bool self_closing = false;
-
-        if (!byte_is_letter(*name)) {
-            reader->at = open + 1;
-            read_declaration(reader);
-        } else if (read_tag(reader, name, tag, &self_closing)) {
-            if (!is_end) {
-                start_element(reader, tag, self_closing);
-                return true;
-            }
-            end_element(reader, tag->name);
+        if (G_LIKELY(byte_is_letter(open[1 + is_end]))) {
+            if (!read_tag(reader, open, is_end, token))
+                read_end(reader, open, token);
+            return;
+        }
+        if (byte_is_one_of(open[1], "!?/")) {
+            read_declaration(reader, open, token);
+            return;
         }
     }
 }
 
-const Attribute *tag_find(const Tag *tag, Span name)
+void html_reader_init(HtmlReader *reader, Span document, HtmlFlags flags)
 {
-    for (size_t i = 0; i < tag->known_count; i++) {
-        if (span_equal(tag->known[i].rule->name, name))
-            return &tag->known[i];
-    }
-    return NULL;
+    reader->document = document;
+    reader->flags = flags;
+    reader->at = document.data;
+    reader->end = span_end(document);
+    reader->after_hidden = (Span){NULL, 0};
+    reader->templates = 0;
+    reader->tracks_elements = false;
+    reader->open.count = reader->open.floor = 0;
+}
+
+TokenKind html_reader_next(HtmlReader *reader, Token *token)
+{
+    token->reader = reader;
+    read_token(reader, token);
+    return token->kind;
+}
+
+bool html_reader_find(HtmlReader *reader, unsigned traits, Token *tag)
+{
+    tag->reader = reader;
+    do {
+        read_token(reader, tag);
+        if (tag->kind == TOKEN_START_TAG &&
+            (tag->kept_count > 0 || (tag->element->traits & traits)))
+            return true;
+    } while (tag->kind != TOKEN_END);
+    return false;
 }

@@ -1,63 +1,81 @@
 /*
- * The start tags of a document, by the WHATWG tokenizer (HTML Standard, section 13.2.5).
+ * The tokens of a document, by the WHATWG tokenizer (HTML Standard, section 13.2.5).
  *
- * Of tree construction it keeps only what changes how bytes are tokenized: raw-text elements and
- * foreign content. Scripting is off, as in a mail client, so noscript holds markup. Unlike a
- * browser it also reads inside conditional comments, which Outlook displays.
+ * Of tree construction it keeps only what changes how bytes are tokenized: raw-text elements, and
+ * where SVG and MathML end. Scripting is off, as in a mail client, so noscript holds markup.
  */
 #pragma once
 
-#include "scan/html-names.h"
+#include "scan/html-open-elements.h"
 #include "scan/reference.h"
 
-#define MAX_OPEN_CONTEXTS 32
+typedef enum {
+    /* Any element may close itself, and CDATA sections count everywhere. */
+    HTML_XML = 1 << 0,
+    /* Read the markup in conditional comments and noframes, which some mail clients display. */
+    HTML_HIDDEN_MARKUP = 1 << 1,
+    /* Keep the id and name of every tag, in place of the attributes that hold URLs. */
+    HTML_ANCHORS = 1 << 2,
+} HtmlFlags;
 
 typedef struct {
     const AttributeRule *rule;
     Span name;
-    Span value;
+    Span value; /* as written, without its quotes */
     Quoting quoting;
 } Attribute;
 
-typedef struct {
+typedef enum {
+    TOKEN_START_TAG,
+    TOKEN_END_TAG,
+    TOKEN_COMMENT, /* or a doctype or other declaration */
+    TOKEN_CDATA,
+    TOKEN_END, /* of the document */
+} TokenKind;
+
+typedef struct HtmlReader HtmlReader;
+
+typedef struct Token {
+    const HtmlReader *reader;
+    TokenKind kind;
+    Span text_before; /* since the last token, with its character references */
+    Span source;
+    Span content; /* of a CDATA section, or of an element that holds raw text */
+
+    /* Only for tags: */
     Span name;
-    Element element;
-    bool foreign;
-    bool inert;      /* in a template or a conditional comment */
+    const Element *element;
     Span attributes; /* all of them, unparsed */
-    Span text;       /* of a raw-text element */
-    size_t known_count;
-    Attribute known[MAX_KNOWN_ATTRIBUTES];
-} Tag;
+    bool self_closing;
 
-/* An open element that decides whether its content is HTML or foreign. */
-typedef struct {
-    Span name;
-    bool foreign;
-} Context;
+    /* Only for start tags: */
+    bool foreign; /* it is SVG or MathML */
+    bool inert;   /* it is in a template or in hidden markup */
+    size_t kept_count;
+    Attribute kept[MOST_ATTRIBUTES]; /* those that may hold URLs; of duplicates, the first */
+} Token;
 
-typedef struct {
+struct HtmlReader {
+    Span document;
+    HtmlFlags flags;
     const char *at;
-    const char *end;
-    bool xml;
-    HtmlNames names;
+    const char *end;   /* of the document, or of the hidden markup being read */
+    Span after_hidden; /* the rest of the document; no data outside hidden markup */
     size_t templates;
-    size_t context_count;
-    Context contexts[MAX_OPEN_CONTEXTS];
-    struct {
-        Span rest; /* of the document; no data outside a conditional comment */
-        size_t context_count;
-    } comment;
-} HtmlReader;
+    bool tracks_elements; /* few documents need that, so it starts at the first svg or math */
+    OpenElements open;
+};
 
-/* With @xml, any element may close itself and CDATA sections count everywhere. */
-void html_reader_init(HtmlReader *reader, Span document, bool xml);
+void html_reader_init(HtmlReader *reader, Span document, HtmlFlags flags);
 
-/* Reads the next start tag. False at the end of the document. */
-bool html_reader_next(HtmlReader *reader, Tag *tag);
+/* Reads the next token, and returns its kind. */
+TokenKind html_reader_next(HtmlReader *reader, Token *token);
 
-/* Takes the next attribute off tag->attributes, duplicates included. Its rule is not set. */
+/* Reads on to a start tag that has a kept attribute or one of @traits. False at the end. */
+bool html_reader_find(HtmlReader *reader, unsigned traits, Token *tag);
+
+/* Takes the next attribute off a tag's @attributes, duplicates included. Its rule is not set. */
 bool html_take_attribute(Span *attributes, Attribute *attribute);
 
-/* The first attribute with the lower-case @name, which must have a rule; or NULL. */
-const Attribute *tag_find(const Tag *tag, Span name);
+/* The value of the first attribute with the lower-case @name; a span with no data if none. */
+Span html_attribute_value(const Token *tag, Span name);

@@ -58,3 +58,18 @@ const char *html_skip_script(const char *at, const char *end)
     }
     return end;
 }
+
+const char *html_skip_foreign_text(const char *at, const char *end)
+{
+    while (end - (at = search_byte(at, end, '<')) >= 2 && !byte_is_letter(at[1]) && at[1] != '/') {
+        Span inside;
+
+        if (span_starts(span_between(at, end), SPAN("<![CDATA[")))
+            at = search_text(at, end, SPAN("]]>"));
+        else if (span_starts(span_between(at, end), SPAN("<!--")))
+            at = html_skip_comment(at + strlen("<!--"), end, &inside);
+        else
+            at++;
+    }
+    return at;
+}

@@ -11,3 +11,6 @@ const char *html_skip_raw_text(const char *at, const char *end, Span name);
 
 /* The same for a script, where "<!-- <script>" hides the next end tag. */
 const char *html_skip_script(const char *at, const char *end);
+
+/* The same for an SVG element, whose text ends at any tag outside comments and CDATA sections. */
+const char *html_skip_foreign_text(const char *at, const char *end);

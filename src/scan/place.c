@@ -1,5 +1,4 @@
-/* Escaping a URL for where it is written. Where the place has escapes, the URL does not change. */
-#include "scan/reference.h"
+#include "scan/place.h"
 
 #include "bytes/search.h"
 #include "scan/markdown-escapes.h"
@@ -41,7 +40,7 @@ static const char *escape_last(Place place, char byte)
     return NULL;
 }
 
-void place_append(Buffer *out, Place place, Span url, bool whole)
+static void append_outside_frames(Buffer *out, Place place, Span url, bool whole)
 {
     const char *last =
         whole && url.length > 0 ? escape_last(place, url.data[url.length - 1]) : NULL;
@@ -70,10 +69,35 @@ void place_append(Buffer *out, Place place, Span url, bool whole)
         buffer_append_byte(out, '"');
 }
 
+static void append_in_attribute(Buffer *out, Span text)
+{
+    for (const char *at = text.data; at < span_end(text); at++)
+        buffer_append(out, *at == '&'    ? SPAN("&amp;")
+                           : *at == '"'  ? SPAN("&quot;")
+                           : *at == '\'' ? SPAN("&#39;")
+                                         : (Span){at, 1});
+}
+
+void place_append(Buffer *out, Place place, Span url, bool whole)
+{
+    if (place.frames == 0) {
+        append_outside_frames(out, place, url, whole);
+        return;
+    }
+
+    g_auto(Buffer) inner = buffer_new(out->memory);
+
+    place.frames--;
+    place_append(&inner, place, url, whole);
+    append_in_attribute(out, buffer_span(&inner));
+}
+
 bool place_forbids_resolving(Place place, Span url)
 {
-    /* In CSS, dropping a dot segment from "<./../style>" could make an end tag. */
+    /* Dropping the dot segment from "</./style>" or "</./noframes>" would make an end tag. */
     if (place.language == LANGUAGE_CSS)
         return span_has(url, '<');
+    if (place.language == LANGUAGE_HTML)
+        return span_has(url, '<') && span_has_text(url, SPAN("</"));
     return place.language == LANGUAGE_MARKDOWN && markdown_cancels_markup(url);
 }

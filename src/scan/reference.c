@@ -1,31 +1,13 @@
 #include "scan/reference.h"
 
 #include "bytes/search.h"
-#include "scan/css.h"
-#include "scan/entities.h"
-#include "scan/markdown-escapes.h"
-
-/* Browsers trim control characters from a URL as well as spaces. */
-static bool is_padding(char byte)
-{
-    return byte != '\0' && (unsigned char)byte <= ' ';
-}
-
-static Span trim(Span url)
-{
-    while (url.length > 0 && is_padding(*url.data))
-        url = span_skip(url, 1);
-    while (url.length > 0 && is_padding(url.data[url.length - 1]))
-        url.length--;
-    return url;
-}
 
 void emit(Emitter *emitter, Span url)
 {
     const Place *place = &emitter->reference.place;
     const char *end = span_end(url);
 
-    url = trim(url);
+    url = span_trim_controls(url);
     /* In a CSS string, a line break is the end of an escape and must go where that goes. */
     if (place->language == LANGUAGE_CSS && place->inner_quote != '\0' &&
         search_any(span_end(url), end, "\n\r\f") < end)
@@ -33,129 +15,4 @@ void emit(Emitter *emitter, Span url)
     emitter->reference.raw =
         emitter->outer != NULL ? unescaped_locate_span(emitter->outer, url) : url;
     emitter->sink->found(&emitter->reference, emitter->sink->data);
-}
-
-static const char *search_line_break(const char *at, const char *end)
-{
-    return search_any(at, end, "\n\r\t");
-}
-
-static const char *search_space(const char *at, const char *end)
-{
-    return search_any(at, end, " \n\r\t");
-}
-
-/* In plain text, a ">" inside a URL can only be the quote mark of a line that it was wrapped to. */
-static const char *search_space_or_quote_mark(const char *at, const char *end)
-{
-    return search_any(at, end, " \n\r\t>");
-}
-
-static Escape drop_byte(const char *at, const char *end, char *out)
-{
-    (void)at, (void)end, (void)out;
-    return (Escape){1, 0};
-}
-
-static Escape drop_fold(const char *at, const char *end, char *out)
-{
-    Span run = span_between(at, MAX(skip_spaces(at, end), at + 1));
-
-    *out = ' ';
-    return (Escape){run.length, span_has(run, '\n') ? 0 : 1};
-}
-
-static const EscapeSyntax line_breaks = {search_line_break, drop_byte};
-static const EscapeSyntax all_whitespace = {search_space, drop_byte};
-static const EscapeSyntax text_wrapping = {search_space_or_quote_mark, drop_byte};
-static const EscapeSyntax folds = {search_space, drop_fold};
-
-void reading_init(Reading *reading, Memory *memory)
-{
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-        reading->storage[layer] = buffer_new(memory);
-    reading->slashed = buffer_new(memory);
-}
-
-void reading_clear(Reading *reading)
-{
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-        buffer_clear(&reading->storage[layer]);
-    buffer_clear(&reading->slashed);
-}
-
-static const EscapeSyntax *whitespace_syntax(Place place)
-{
-    if (place.language == LANGUAGE_HTML || place.language == LANGUAGE_CSS)
-        return &line_breaks;
-    if (place.language == LANGUAGE_MARKDOWN)
-        return &markdown_wrapping_syntax;
-    if (place.language == LANGUAGE_TEXT)
-        return &text_wrapping;
-    return place.keeps_spaces ? &folds : &all_whitespace;
-}
-
-static const EscapeSyntax *backslash_syntax(Place place)
-{
-    if (place.language == LANGUAGE_CSS)
-        return &css_escape_syntax;
-    return place.language == LANGUAGE_MARKDOWN ? &markdown_escape_syntax : NULL;
-}
-
-void reading_decode(Reading *reading, Span raw, Place place)
-{
-    const EscapeSyntax *syntaxes[LAYER_COUNT] = {
-        [LAYER_ENTITIES] = place.attribute != QUOTING_NONE ? &entity_syntax : NULL,
-        [LAYER_BACKSLASHES] = backslash_syntax(place),
-        [LAYER_WHITESPACE] = whitespace_syntax(place),
-    };
-    Span text = raw;
-
-    for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
-        unescape(&reading->layers[layer], syntaxes[layer],
-                 layer == LAYER_WHITESPACE ? trim(text) : text, &reading->storage[layer]);
-        text = reading->layers[layer].text;
-    }
-    reading->url = text;
-    reading->written = text;
-}
-
-void reading_straighten_slashes(Reading *reading)
-{
-    Buffer *slashed = &reading->slashed;
-
-    if (!span_has(reading->written, '\\'))
-        return;
-    slashed->length = 0;
-    buffer_append(slashed, reading->written);
-    for (size_t i = 0; i < slashed->length && !byte_is_one_of(slashed->data[i], "?#"); i++) {
-        if (slashed->data[i] == '\\')
-            slashed->data[i] = '/';
-    }
-    reading->url = buffer_span(slashed);
-}
-
-Span reading_locate(Reading *reading, size_t offset, size_t length)
-{
-    Span part = {reading->written.data + offset, length};
-
-    for (Layer layer = LAYER_COUNT; layer > 0; layer--)
-        part = unescaped_locate_span(&reading->layers[layer - 1], part);
-    return part;
-}
-
-/* An edit follows a delimiter, so a letter or digit before it can only be the end of an escape. */
-void reading_close_escapes(const Reading *reading, const char *at, Buffer *out)
-{
-    const Unescaped *css = &reading->layers[LAYER_BACKSLASHES];
-    bool in_attribute = reading->layers[LAYER_ENTITIES].syntax != NULL;
-    const char *word = at;
-
-    while (in_attribute && g_ascii_isalnum(word[-1]))
-        word--;
-    if (word < at && byte_is_one_of(word[-1], "&#"))
-        buffer_append_byte(out, ';');
-    if (css->syntax == &css_escape_syntax && css->source_cursor > css->source.data &&
-        g_ascii_isxdigit(css->source_cursor[-1]))
-        buffer_append(out, in_attribute ? SPAN("&#32;") : SPAN(" "));
 }

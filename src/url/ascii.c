@@ -19,6 +19,18 @@ static void append_percent_encoded(Buffer *out, Span text)
     buffer_append(out, span_between(plain, end));
 }
 
+/* GLib follows IDNA 2003, which maps these letters and joiners to others. Browsers keep them. */
+static bool has_deviation(const char *name)
+{
+    static const gunichar deviations[] = {0xDF, 0x3C2, 0x1E9E, 0x200C, 0x200D};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(deviations); i++) {
+        if (g_utf8_strchr(name, -1, deviations[i]) != NULL)
+            return true;
+    }
+    return false;
+}
+
 /* NULL if @host needs no conversion or is not a valid name. */
 static char *to_punycode(Span host)
 {
@@ -27,7 +39,7 @@ static char *to_punycode(Span host)
         return NULL;
 
     g_autofree char *name = g_strndup(host.data, host.length);
-    char *ascii = g_hostname_to_ascii(name);
+    char *ascii = has_deviation(name) ? NULL : g_hostname_to_ascii(name);
 
     /* Normalisation turns the full-width forms of delimiters into real ones. */
     if (ascii != NULL && strpbrk(ascii, "/?#@:") != NULL)

@@ -98,10 +98,9 @@ void url_merge_init(UrlMerge *merge, const UrlBase *base, Span reference)
 static Span take_last_segment(Span *path)
 {
     const char *end = span_end(*path);
+    const char *slash = memrchr(path->data, '/', path->length - 1);
 
-    path->length--;
-    while (path->length > 0 && path->data[path->length - 1] != '/')
-        path->length--;
+    path->length = slash != NULL ? (size_t)(slash + 1 - path->data) : 0;
     return span_between(span_end(*path), end);
 }
 

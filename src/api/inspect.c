@@ -1,0 +1,184 @@
+/* Looking at a message without changing it. */
+#include "mime/encoded-words.h"
+#include "mime/field.h"
+#include "mime/header.h"
+#include "report/copies.h"
+#include "report/lister.h"
+
+static gboolean visit(const BasemailOptions *options, GBytes *input, Listener listener,
+                      GError **error)
+{
+    Memory memory;
+    g_auto(Budget) budget;
+
+    budget_init(&budget, options, g_bytes_get_size(input), &memory);
+    list_input(input, &listener, &budget);
+    return budget_allows_more(&budget) || budget_finish(&budget, error);
+}
+
+gboolean basemail_visit(const BasemailOptions *options, GBytes *input, BasemailEntityFunc on_entity,
+                        gpointer entity_data, BasemailReferenceFunc on_reference,
+                        gpointer reference_data, GError **error)
+{
+    g_return_val_if_fail(input != NULL, FALSE);
+    g_return_val_if_fail(error == NULL || *error == NULL, FALSE);
+
+    return visit(options, input, (Listener){on_entity, entity_data, on_reference, reference_data},
+                 error);
+}
+
+/* Copies that are gathered for a list. Their memory is the host's, so it has no limit of ours. */
+typedef struct {
+    Memory memory;
+    Buffer pointers;
+} Gathered;
+
+static void gather(Gathered *gathered, void *copy, GDestroyNotify free_copy)
+{
+    if (copy != NULL && buffer_reserve(&gathered->pointers, sizeof copy) != NULL)
+        BUFFER_PUSH(&gathered->pointers, copy);
+    else if (copy != NULL)
+        free_copy(copy);
+}
+
+static void free_entity(void *entity)
+{
+    basemail_entity_free(entity);
+}
+
+static void gather_entity(const BasemailEntity *entity, void *data)
+{
+    Gathered *gathered = data;
+
+    gather(gathered, entity_copy(entity, &gathered->memory), free_entity);
+}
+
+static void gather_reference(const BasemailReference *reference, void *data)
+{
+    Gathered *gathered = data;
+
+    gather(gathered, reference_copy(reference, &gathered->memory), g_free);
+}
+
+static GPtrArray *make_list(const BasemailOptions *options, GBytes *input, Listener listener,
+                            GDestroyNotify free_copy, GError **error)
+{
+    Gathered gathered = {.pointers = buffer_new(&gathered.memory)};
+
+    listener.entity_data = listener.reference_data = &gathered;
+
+    bool visited = visit(options, input, listener, error);
+    guint count = (guint)BUFFER_COUNT(&gathered.pointers, void *);
+    g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(free_copy);
+    void **copies = BUFFER_ITEMS(&gathered.pointers, void *);
+
+    if (visited && gathered.memory.exhausted)
+        set_memory_error(error);
+    visited = visited && !gathered.memory.exhausted;
+    for (guint i = 0; i < count; i++) {
+        if (visited)
+            g_ptr_array_add(list, copies[i]);
+        else
+            free_copy(copies[i]);
+    }
+    buffer_clear(&gathered.pointers);
+    return visited ? g_steal_pointer(&list) : NULL;
+}
+
+GPtrArray *basemail_list_entities(const BasemailOptions *options, GBytes *input, GError **error)
+{
+    g_return_val_if_fail(input != NULL, NULL);
+    g_return_val_if_fail(error == NULL || *error == NULL, NULL);
+
+    return make_list(options, input, (Listener){.on_entity = gather_entity}, free_entity, error);
+}
+
+GPtrArray *basemail_list_references(const BasemailOptions *options, GBytes *input, GError **error)
+{
+    g_return_val_if_fail(input != NULL, NULL);
+    g_return_val_if_fail(error == NULL || *error == NULL, NULL);
+
+    return make_list(options, input, (Listener){.on_reference = gather_reference}, g_free, error);
+}
+
+/* GLib's boxed types have no way to report that a copy failed. */
+static void *check_copy(void *copy)
+{
+    if (copy == NULL)
+        g_error("out of memory");
+    return copy;
+}
+
+BasemailEntity *basemail_entity_copy(const BasemailEntity *entity)
+{
+    g_return_val_if_fail(entity != NULL, NULL);
+
+    return check_copy(entity_copy(entity, &(Memory){0}));
+}
+
+void basemail_entity_free(BasemailEntity *entity)
+{
+    if (entity != NULL)
+        g_bytes_unref(((DescribedEntity *)entity)->input);
+    g_free(entity);
+}
+
+BasemailReference *basemail_reference_copy(const BasemailReference *reference)
+{
+    g_return_val_if_fail(reference != NULL, NULL);
+
+    return check_copy(reference_copy(reference, &(Memory){0}));
+}
+
+void basemail_reference_free(BasemailReference *reference)
+{
+    g_free(reference);
+}
+
+GBytes *basemail_entity_get_content(const BasemailEntity *entity, GError **error)
+{
+    g_return_val_if_fail(entity != NULL, NULL);
+
+    const DescribedEntity *described = (const DescribedEntity *)entity;
+    Entity bare = entity_new_bare(described->body, SPAN(""));
+    Memory memory = {0};
+    Body body;
+
+    bare.encoding = described->encoding;
+    if (bare.encoding == ENCODING_UNKNOWN) {
+        g_set_error_literal(error, BASEMAIL_ERROR, BASEMAIL_ERROR_UNSUPPORTED,
+                            "the transfer encoding of this part is not known");
+        return NULL;
+    }
+    body_decode(&body, &bare, &memory);
+
+    bool is_as_written = body.content.data == described->body.data;
+    if (is_as_written && described->input != NULL)
+        return g_bytes_new_from_bytes(
+            described->input, (gsize)(body.content.data - span_of_bytes(described->input).data),
+            body.content.length);
+    if (is_as_written)
+        buffer_append(&body.storage, body.content);
+    if (!memory.exhausted)
+        return g_bytes_new_take(body.storage.data, body.storage.length);
+    body_clear(&body);
+    set_memory_error(error);
+    return NULL;
+}
+
+char *basemail_read_header(GBytes *message, const char *name)
+{
+    g_return_val_if_fail(message != NULL && name != NULL, NULL);
+
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    Span field =
+        header_find_field(header_skip_preamble(span_of_bytes(message)), span_of_string(lower));
+    Memory memory = {0};
+    g_auto(Buffer) text = buffer_new(&memory);
+
+    if (field.length == 0)
+        return NULL;
+    words_decode_text(span_head(field_value(field), options_or_defaults(NULL)->limits.header_size),
+                      &text);
+    return g_strdup(buffer_string(&text));
+}

@@ -1,0 +1,37 @@
+/* A base URL, with where it came from and whether links may be resolved against it. */
+#pragma once
+
+#include "call/budget.h"
+#include "url/resolve.h"
+
+typedef struct {
+    UrlBase url; /* its text is NUL-terminated ASCII */
+    BasemailSource source;
+    /* Why no link is resolved against it, or NONE. Either way it hides the bases outside it. */
+    BasemailReason refusal;
+    bool is_assumed;          /* it was written "//host/...", and serves only for showing links */
+    bool follows_browsers;    /* mail clients honour it, so links must lead where they do there */
+    bool is_special;          /* a backslash in HTML and CSS is a slash, as in a browser */
+    bool has_uncertain_query; /* a browser would encode its query in some other charset */
+    char storage[];
+} Base;
+
+/* Whether @url is absolute and has a hierarchy to resolve in. */
+bool base_is_well_formed(Span url);
+
+/*
+ * A base from the message; NULL if the UTF-8 @url is none. A relative @url is resolved against
+ * @outer, and is no base without one. Free it with g_free().
+ */
+Base *base_new(Budget *budget, Span url, BasemailSource source, const Base *outer);
+
+/* The base that the user gave, or NULL. */
+Base *base_new_from_options(Budget *budget);
+
+static inline bool base_is_usable(const Base *base)
+{
+    return base != NULL && base->refusal == BASEMAIL_REASON_NONE;
+}
+
+/* Appends the URL that @reference means under @base. */
+void base_append_resolved(const Base *base, Span reference, Buffer *out);

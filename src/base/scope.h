@@ -1,0 +1,18 @@
+/* The bases in force in one entity: those that it declares, or else those that it inherits. */
+#pragma once
+
+#include "base/base.h"
+#include "mime/tree.h"
+
+typedef struct {
+    const Base *base;          /* for the entity's headers and content, and for its children */
+    const Base *location_base; /* for its Content-Location, which is not relative to itself */
+    Base *declared;            /* these two are owned */
+    Base *located;
+} Scope;
+
+void scope_init(Scope *scope, Budget *budget, const Entity *entity, const Scope *outer);
+void scope_clear(Scope *scope);
+
+/* Whether @field would serve as a base if it were absolute. A second run would then obey it. */
+bool scope_would_obey(const Scope *scope, const BasemailOptions *options, Span field);

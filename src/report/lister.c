@@ -1,0 +1,58 @@
+#include "report/lister.h"
+
+#include "report/describer.h"
+#include "walk/walk.h"
+
+typedef struct {
+    Consumer consumer;
+    const Listener *listener;
+    Describer describer;
+} Lister;
+
+static bool enter(Consumer *consumer, const Part *part, const Document *document)
+{
+    Lister *lister = (Lister *)consumer;
+    const Listener *listener = lister->listener;
+    DescribedEntity entity;
+
+    describer_enter(&lister->describer, part);
+    if (listener->on_entity != NULL && describe_part(&lister->describer, part, document, &entity))
+        listener->on_entity(&entity.public, listener->entity_data);
+    return true;
+}
+
+static void take_link(Consumer *consumer, const Part *part, const Link *link)
+{
+    Lister *lister = (Lister *)consumer;
+    const Listener *listener = lister->listener;
+    Budget *budget = lister->describer.budget;
+    BasemailReference reference;
+
+    if (listener->on_reference == NULL ||
+        !describe_link(&lister->describer, part, link, &reference))
+        return;
+
+    /* A listing must not outgrow its message any more than a rewrite may. */
+    if (reference.url != NULL && link->action != BASEMAIL_ACTION_ABSOLUTE)
+        budget_grow(budget, (gint64)strlen(reference.url) - (gint64)link->url.length);
+    if (link->reference->text.length > 0 && reference.text != NULL)
+        budget_derive(budget, strlen(reference.text));
+    if (!budget_has_failed(budget))
+        listener->on_reference(&reference, listener->reference_data);
+}
+
+void list_input(GBytes *input, const Listener *listener, Budget *budget)
+{
+    /* A base element is found only in a document that is opened, and so only if links are read. */
+    Lister lister = {
+        .consumer = {.wants_baseless = true,
+                     .wants_absolute = true,
+                     .enter = enter,
+                     .link = take_link},
+        .listener = listener,
+        .describer = describer_new(budget, input),
+    };
+
+    walk_input(span_of_bytes(input), &lister.consumer, budget);
+    describer_clear(&lister.describer);
+}

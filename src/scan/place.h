@@ -1,0 +1,42 @@
+/* Where in a text a URL stands, and how to write one there so that it stays a URL. */
+#pragma once
+
+#include "bytes/buffer.h"
+
+/* How many srcdoc attributes may lie within one another. */
+#define MOST_FRAMES 3
+
+typedef enum {
+    LANGUAGE_HEADER,
+    LANGUAGE_TEXT,
+    LANGUAGE_URI_LIST,
+    LANGUAGE_HTML,
+    LANGUAGE_CSS,
+    LANGUAGE_MARKDOWN,
+} Language;
+
+typedef enum {
+    QUOTING_NONE, /* not in an attribute */
+    QUOTING_DOUBLE,
+    QUOTING_SINGLE,
+    QUOTING_BARE,
+    QUOTING_NO_VALUE, /* <a href> */
+} Quoting;
+
+typedef struct {
+    Language language;
+    Quoting attribute;
+    char inner_quote; /* of a CSS string or a refresh URL, or the '<' of a Markdown destination */
+    guint8 frames;    /* how many srcdoc attributes are around it */
+    bool in_srcset;
+    bool keeps_spaces; /* in a header: only folds are dropped */
+} Place;
+
+/*
+ * Appends @url, which has been through url_append_ascii(), so that it stays text at @place.
+ * @whole says that no more of the URL follows.
+ */
+void place_append(Buffer *out, Place place, Span url, bool whole);
+
+/* Whether the bytes that resolving would remove from @url matter to the markup at @place. */
+bool place_forbids_resolving(Place place, Span url);

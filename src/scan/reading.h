@@ -1,0 +1,47 @@
+/* A reference read as the URL that it means, and the way back from that URL to its raw bytes. */
+#pragma once
+
+#include "bytes/escapes.h"
+#include "scan/place.h"
+
+/* The kinds of escape that may lie over a URL, from the outermost in. Frames come before them. */
+typedef enum {
+    LAYER_ENTITIES = MOST_FRAMES,
+    LAYER_BACKSLASHES,
+    LAYER_WHITESPACE,
+    LAYER_COUNT,
+} Layer;
+
+/* One Reading serves many references in turn. */
+typedef struct {
+    Span url;
+    Span written; /* the same, before backslashes were read as slashes */
+    Layer first;  /* the outermost layer that is in use; LAYER_COUNT if there was no escape */
+    Place place;
+    Unescaped layers[LAYER_COUNT];
+    Buffer storage[LAYER_COUNT];
+    Buffer slashed;
+} Reading;
+
+void reading_init(Reading *reading, Memory *memory);
+void reading_clear(Reading *reading);
+
+void reading_decode(Reading *reading, Span raw, Place place);
+
+/* If this is false, the raw bytes are printable ASCII and are the URL itself. */
+static inline bool reading_has_escapes(const Reading *reading)
+{
+    return reading->first < LAYER_COUNT;
+}
+
+/* Does as a browser does under an http base: a backslash before the query is a slash. */
+void reading_straighten_slashes(Reading *reading);
+
+/* The raw bytes behind @length bytes of the URL from @offset. Calls must not go backwards. */
+Span reading_locate(Reading *reading, size_t offset, size_t length);
+
+/*
+ * An escape may end with no terminator, as "&#x2f" and "\2f" do. If one ends at @at, the raw
+ * position last located, appends what keeps the text that is put there out of it.
+ */
+void reading_close_escapes(const Reading *reading, const char *at, Buffer *out);

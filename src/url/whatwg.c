@@ -1,0 +1,111 @@
+#include "url/whatwg.h"
+
+#include "url/scheme.h"
+#include "url/split.h"
+
+#define HIGHEST_PORT 65535
+
+bool whatwg_is_special(Span name)
+{
+    return span_in_list_nocase(name, "http https ftp ws wss");
+}
+
+static const char *skip_slashes(const char *at, const char *end, bool special)
+{
+    while (at < end && (*at == '/' || (special && *at == '\\')))
+        at++;
+    return at;
+}
+
+/* 1 or 2 if @segment is "." or "..", with any of its dots written "%2e"; otherwise 0. */
+static size_t count_dots(Span segment)
+{
+    size_t dots = 0;
+
+    for (; dots < 2 && segment.length > 0; dots++) {
+        if (*segment.data != '.' && !span_starts_nocase(segment, SPAN("%2e")))
+            return 0;
+        segment = span_skip(segment, *segment.data == '.' ? 1 : 3);
+    }
+    return segment.length == 0 ? dots : 0;
+}
+
+static Span next_segment(const char *at, const char *end, bool special)
+{
+    return span_between(at, special ? search_any(at, end, "/\\") : search_any(at, end, "/"));
+}
+
+bool whatwg_differs(Span reference, bool special)
+{
+    const char *end = search_any(reference.data, span_end(reference), "?#%\\");
+
+    if (special && url_net_loc(reference).length == 2)
+        return true;
+    if (end == span_end(reference) || byte_is_one_of(*end, "?#"))
+        return false;
+
+    end = search_any(end, span_end(reference), "?#");
+    if (special && search_byte(reference.data, end, '\\') < end)
+        return true;
+    for (const char *at = reference.data; at < end; at++) {
+        Span segment = next_segment(at, end, false);
+
+        if (segment.length > 2 && count_dots(segment) > 0)
+            return true;
+        at = MIN(span_end(segment), end - 1);
+    }
+    return false;
+}
+
+void whatwg_append_respelled(Buffer *out, Span url, bool special)
+{
+    const char *at = span_end(url_scheme(url, URL_RFC3986));
+    const char *end = search_any(at, span_end(url), "?#");
+    const char *after_slashes = skip_slashes(at, end, special);
+
+    buffer_append(out, span_between(url.data, at));
+    if (special && (at > url.data || after_slashes - at >= 2)) {
+        Span host = next_segment(after_slashes, end, special);
+
+        buffer_append(out, SPAN("//"));
+        buffer_append(out, host);
+        at = span_end(host);
+    }
+    while (at < end) {
+        Span segment = next_segment(at, end, special);
+        size_t dots = count_dots(segment);
+
+        buffer_append(out, dots > 0 ? span_head(SPAN(".."), dots) : segment);
+        if (dots > 0 || span_end(segment) < end)
+            buffer_append_byte(out, '/');
+        at = span_skip(span_between(span_end(segment), end), 1).data;
+    }
+    buffer_append(out, span_between(end, span_end(url)));
+}
+
+Span whatwg_drop_scheme(Span url, Span scheme)
+{
+    Span own = scheme_name(url);
+    Span rest = span_skip(url, own.length + 1);
+
+    if (own.length != scheme.length || !whatwg_is_special(own) ||
+        g_ascii_strncasecmp(own.data, scheme.data, own.length) != 0 ||
+        skip_slashes(rest.data, span_end(rest), true) - rest.data >= 2)
+        return url;
+    return rest;
+}
+
+bool whatwg_refuses(Span net_loc)
+{
+    const char *end = span_end(net_loc);
+    const char *host = span_end(url_user_info(net_loc));
+    const char *host_end = host < end && *host == '[' ? search_byte(host, end, ']') : host;
+    const char *colon = search_byte(host_end, end, ':');
+    unsigned port = 0;
+
+    for (const char *at = colon; at < end && ++at < end;) {
+        if (!g_ascii_isdigit(*at) || (port = port * 10 + (unsigned)(*at - '0')) > HIGHEST_PORT)
+            return true;
+    }
+    return colon == host || search_any(host, colon, "<>^|") < colon;
+}

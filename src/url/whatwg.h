@@ -1,0 +1,25 @@
+/*
+ * The spellings that browsers (the WHATWG URL Standard) read differently from RFC 3986. Once a URL
+ * is respelled, the one resolver gives the browser's result.
+ */
+#pragma once
+
+#include "bytes/buffer.h"
+
+/* Whether browsers take the scheme @name as special: it always has a host, and "\" is "/". */
+bool whatwg_is_special(Span name);
+
+/* Whether the relative @reference needs respelling under a base whose scheme is @special. */
+bool whatwg_differs(Span reference, bool special);
+
+/*
+ * Appends @url with a slash for each backslash, two slashes before its host, plain dots in its dot
+ * segments, and a slash after a final dot segment.
+ */
+void whatwg_append_respelled(Buffer *out, Span url, bool special);
+
+/* @url less its scheme if it is relative to a browser, as "http:g" is under the @scheme http. */
+Span whatwg_drop_scheme(Span url, Span scheme);
+
+/* Whether a browser would refuse the host or port in @net_loc. */
+bool whatwg_refuses(Span net_loc);

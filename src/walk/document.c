@@ -1,0 +1,153 @@
+#include "walk/document.h"
+
+#include "mime/parameter.h"
+#include "scan/css.h"
+#include "scan/declared-charset.h"
+#include "scan/markdown.h"
+
+static const struct {
+    Span type;
+    Span subtype;
+    Syntax syntax;
+} media_types[] = {
+    {SPAN_INIT("text"), SPAN_INIT("plain"), SYNTAX_TEXT},
+    {SPAN_INIT("text"), SPAN_INIT("html"), SYNTAX_HTML},
+    {SPAN_INIT("text"), SPAN_INIT("css"), SYNTAX_CSS},
+    {SPAN_INIT("text"), SPAN_INIT("x-amp-html"), SYNTAX_HTML},
+    {SPAN_INIT("text"), SPAN_INIT("markdown"), SYNTAX_MARKDOWN},
+    {SPAN_INIT("text"), SPAN_INIT("x-markdown"), SYNTAX_MARKDOWN},
+    {SPAN_INIT("text"), SPAN_INIT("uri-list"), SYNTAX_URI_LIST},
+    {SPAN_INIT("application"), SPAN_INIT("xhtml+xml"), SYNTAX_XML},
+    {SPAN_INIT("image"), SPAN_INIT("svg+xml"), SYNTAX_XML},
+};
+
+Syntax syntax_of_entity(const Entity *entity)
+{
+    if (entity->kind != ENTITY_LEAF || entity->encoding == ENCODING_UNKNOWN)
+        return SYNTAX_NONE;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < G_N_ELEMENTS(media_types); i++) {
+        if (span_equal_nocase(entity->subtype, media_types[i].subtype) &&
+            span_equal_nocase(entity->type, media_types[i].type))
+            return media_types[i].syntax;
+    }
+    return SYNTAX_NONE;
+}
+
+const Charset *content_charset(const Entity *entity, Span content)
+{
+    g_autofree char *decoded = NULL;
+    Span label = parameter_find(entity->parameters, SPAN("charset"), &decoded);
+    const Charset *charset = charset_of_text(content, charset_by_label(label));
+
+    if (charset != NULL)
+        return charset;
+
+    Syntax syntax = syntax_of_entity(entity);
+    if (syntax_is_markup(syntax))
+        charset = markup_declared_charset((Markup){content, syntax == SYNTAX_XML});
+    else if (syntax == SYNTAX_CSS)
+        charset = css_declared_charset(content);
+    return charset != NULL ? charset : charset_undeclared();
+}
+
+/* A browser writes the query of a URL in the charset of its document, and we write UTF-8. */
+static bool has_uncertain_query(const Document *document, Span url)
+{
+    const Charset *charset = document->view.charset;
+
+    return charset->family != CHARSET_UTF_8 && !charset_is_wide(charset) &&
+           !span_is_ascii(url_split(url, URL_RFC3986).query);
+}
+
+static void find_own_base(Document *document, Budget *budget)
+{
+    Reference element;
+
+    if (!html_find_base(document_markup(document), &element))
+        return;
+
+    g_auto(Utf8Reading) utf8;
+    utf8_reading_init(&utf8, budget->memory);
+
+    Span url = utf8_reading_decode(&utf8, &document->view, &element);
+    document->base_href = element.raw.data;
+    document->own_base = base_new(budget, url, BASEMAIL_SOURCE_CONTENT, document->part->scope.base);
+    if (document->own_base != NULL)
+        document->own_base->has_uncertain_query = has_uncertain_query(document, url);
+}
+
+static BasemailReason find_reason_to_keep(const Document *document)
+{
+    Protection protection = document->part->protection;
+
+    if (protection.reason != BASEMAIL_REASON_NONE)
+        return protection.reason;
+    if (protection.is_attached_file)
+        return BASEMAIL_REASON_ATTACHMENT;
+    if (document->body.doubtful)
+        return BASEMAIL_REASON_ENCODING;
+    return document->view.findings.damaged ? BASEMAIL_REASON_CHARSET : BASEMAIL_REASON_NONE;
+}
+
+void document_open(Document *document, const Part *part, DocumentForm form, Budget *budget)
+{
+    Syntax syntax = syntax_of_entity(part->entity);
+
+    document->part = part;
+    document->syntax = syntax;
+    document->own_base = NULL;
+    document->base_href = NULL;
+    body_decode(&document->body, part->entity, budget->memory);
+    (form == DOCUMENT_IN_UTF8 ? ascii_view_init_utf8 : ascii_view_init)(
+        &document->view, document->body.content,
+        content_charset(part->entity, document->body.content), budget->memory);
+    document->anchors = anchors_new(&document->view, syntax == SYNTAX_XML, budget->memory);
+    if (syntax_is_markup(syntax))
+        find_own_base(document, budget);
+
+    document->passage = (Passage){
+        .options = budget->options,
+        .view = &document->view,
+        .base = document->own_base != NULL ? document->own_base : part->scope.base,
+        .outer_base = part->scope.base,
+        .keep = find_reason_to_keep(document),
+        .related = part->related,
+        .armour.text = document->view.text,
+        .anchors = syntax_is_markup(syntax) ? &document->anchors : NULL,
+    };
+}
+
+void document_clear(Document *document)
+{
+    anchors_clear(&document->anchors);
+    ascii_view_clear(&document->view);
+    body_clear(&document->body);
+    g_free(document->own_base);
+}
+
+void document_scan(const Document *document, bool bare_urls, const Sink *sink)
+{
+    Span text = document->view.text;
+
+    switch (document->syntax) {
+    case SYNTAX_TEXT:
+        text_scan(text, text_rules_for(document->part->entity->parameters, bare_urls), sink);
+        break;
+    case SYNTAX_MARKDOWN:
+        markdown_scan(text, MARKDOWN_COMMONMARK, (TextRules){.bare = bare_urls}, sink);
+        break;
+    case SYNTAX_URI_LIST:
+        uri_list_scan(text, sink);
+        break;
+    case SYNTAX_CSS:
+        css_scan(text, sink);
+        break;
+    case SYNTAX_HTML:
+    case SYNTAX_XML:
+        html_scan(document_markup(document), sink);
+        break;
+    case SYNTAX_NONE:
+        break;
+    }
+}

@@ -1,0 +1,77 @@
+#include "walk/part.h"
+
+static void append_component(Buffer *out, size_t start, unsigned number)
+{
+    if (out->length > start)
+        buffer_append_byte(out, '.');
+    if (number > 0)
+        buffer_append_number(out, number);
+    else
+        buffer_append(out, SPAN("TEXT"));
+}
+
+/* A message's own multipart adds nothing to the numbers of the parts in it. */
+static void append_prefix(const Part *part, Buffer *out, size_t start)
+{
+    if (part->parent != NULL)
+        append_prefix(part->parent, out, start);
+    if (!part->entity->is_message)
+        append_component(out, start, part->position);
+    else if (part->entity->kind != ENTITY_MULTIPART)
+        append_component(out, start, 1);
+}
+
+void part_append_number(const Part *part, Buffer *out)
+{
+    size_t start = out->length;
+
+    append_prefix(part, out, start);
+    if (part->entity->is_message && part->entity->kind == ENTITY_MULTIPART)
+        append_component(out, start, 0);
+}
+
+/* Senders also put the images of a message beside its text, in a multipart/mixed. */
+static Related *content_ids_of_message(const Part *part, Budget *budget)
+{
+    while (!part->entity->is_message)
+        part = part->parent;
+    if (part->content_ids != NULL)
+        return part->content_ids;
+
+    Related *ids = memory_allocate(budget->memory, sizeof *ids);
+    if (ids == NULL)
+        return NULL;
+    *ids = related_new(budget);
+    for (const Entity *entity = part->entity + 1; entity < entity_after(part->entity);) {
+        if (!entity->is_message)
+            related_add_content_id(ids, entity);
+        entity = entity->is_message ? entity_after(entity) : entity + 1;
+    }
+    related_seal(ids);
+    return ((Part *)part)->content_ids = ids;
+}
+
+const Part *link_find_target(const Link *link, const Part *part, Budget *budget)
+{
+    const Entity *target = link->target;
+    Span url = link->url;
+
+    if (link->reference->role == ROLE_LOCATION || link->reference->role == ROLE_BASE)
+        return NULL;
+    if (link->action == BASEMAIL_ACTION_ABSOLUTE && part->related != NULL)
+        target = related_find(part->related, url);
+    if (target == NULL && span_starts_nocase(url, SPAN("cid:"))) {
+        Related *ids = content_ids_of_message(part, budget);
+
+        target = ids != NULL ? related_find(ids, url) : NULL;
+    }
+    return target != NULL ? part_of(part, target) : NULL;
+}
+
+void part_clear(Part *part)
+{
+    scope_clear(&part->scope);
+    if (part->content_ids != NULL)
+        related_clear(part->content_ids);
+    g_free(part->content_ids);
+}

@@ -1,0 +1,37 @@
+/* An entity in its place in a message: what it inherits, and its number. */
+#pragma once
+
+#include "base/scope.h"
+#include "keep/protection.h"
+#include "keep/verdict.h"
+#include "mime/body.h"
+
+typedef struct Part Part;
+
+/* The parts of one tree lie in an array, in the order of their entities. */
+struct Part {
+    const Entity *entity;
+    const Part *parent; /* NULL only for the outermost message */
+    unsigned depth;
+    unsigned position;  /* among the parts of its multipart, from 1 */
+    unsigned decodings; /* how many of the messages around it had to be decoded */
+    Scope scope;
+    Protection protection;
+    Related *related; /* the group that it is in; set once the walk has entered that group */
+    Body *decoded;    /* of an attached message in a transfer encoding, while it is being walked */
+    Related *content_ids; /* of a message, once a cid: URL has been looked for outside a group */
+};
+
+/* The part of @entity, which is in the same tree as @near. */
+static inline const Part *part_of(const Part *near, const Entity *entity)
+{
+    return near + (entity - near->entity);
+}
+
+/* Appends its IMAP part number (RFC 3501 section 6.4.5), such as "2.1" or "2.TEXT". */
+void part_append_number(const Part *part, Buffer *out);
+
+/* The part that @link, which stands in @part, names by its location or Content-ID; or NULL. */
+const Part *link_find_target(const Link *link, const Part *part, Budget *budget);
+
+void part_clear(Part *part);
