@@ -19,6 +19,7 @@ library_sources = files(
   'mime/base64.c',
   'mime/body.c',
   'mime/encoded-words.c',
+  'mime/entity.c',
   'mime/field.c',
   'mime/gmime.c',
   'mime/header.c',

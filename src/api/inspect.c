@@ -2,6 +2,7 @@
 #include "mime/encoded-words.h"
 #include "mime/field.h"
 #include "mime/header.h"
+#include "mime/tree.h"
 #include "report/copies.h"
 #include "report/lister.h"
 

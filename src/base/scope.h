@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/base.h"
-#include "mime/tree.h"
+#include "mime/entity.h"
 
 typedef struct {
     const Base *base;          /* for the entity's headers and content, and for its children */

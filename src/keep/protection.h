@@ -2,7 +2,7 @@
 #pragma once
 
 #include "call/options.h"
-#include "mime/tree.h"
+#include "mime/entity.h"
 
 typedef struct {
     BasemailReason reason; /* for its header and its body; NONE if there is none */

@@ -10,7 +10,7 @@
 
 #include "base/base.h"
 #include "bytes/string-table.h"
-#include "mime/tree.h"
+#include "mime/entity.h"
 
 typedef struct {
     Budget *budget;

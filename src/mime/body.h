@@ -3,7 +3,7 @@
 
 #include "bytes/escapes.h"
 #include "mime/base64.h"
-#include "mime/tree.h"
+#include "mime/entity.h"
 
 typedef struct {
     const Entity *entity;

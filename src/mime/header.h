@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bytes/search.h"
-#include "mime/tree.h"
+#include "mime/entity.h"
 
 /* @file without any byte order mark and blank lines at its start. */
 Span header_skip_blank_lines(Span file);

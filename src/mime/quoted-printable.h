@@ -6,7 +6,7 @@
 
 #include "bytes/edits.h"
 #include "bytes/escapes.h"
-#include "mime/tree.h"
+#include "mime/entity.h"
 
 extern const EscapeSyntax quoted_printable_syntax;
 

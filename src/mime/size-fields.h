@@ -5,7 +5,7 @@
 #pragma once
 
 #include "bytes/edits.h"
-#include "mime/tree.h"
+#include "mime/entity.h"
 
 /* Whether updating the fields of @entity takes reading all of its body. */
 bool size_fields_read_body(const Entity *entity);

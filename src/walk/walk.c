@@ -2,6 +2,7 @@
 
 #include "mime/header.h"
 #include "mime/other-formats.h"
+#include "mime/tree.h"
 #include "walk/links.h"
 
 /* What the outermost entity of a tree inherits. */

@@ -1,5 +1,6 @@
 /* The input is a body in each encoding. Edits put back under it must decode as they were meant. */
 #include "mime/body.h"
+#include "mime/tree.h"
 #include "target.h"
 
 static void make_edits(Span content, Edits *edits)

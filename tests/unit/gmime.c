@@ -4,6 +4,7 @@
  * A tree is compared as text: each entity's depth and type, and a digest of each leaf's body.
  */
 #include "mime/header.h"
+#include "mime/tree.h"
 #include "support/files.h"
 #include "support/unit.h"
 
