@@ -52,7 +52,7 @@ if get_option('command')
     'basemail',
     command_sources,
     c_args: '-DVERSION="@0@"'.format(meson.project_version()),
-    dependencies: archive_dep,
+    dependencies: store_dep,
     install: true,
   )
   install_man('docs/man/basemail.1')

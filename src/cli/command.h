@@ -3,23 +3,22 @@
 
 #include "cli/settings.h"
 
+#define MOST_OPTION_TABLES 8
+
 typedef struct {
     const char *name;
     const char *operands;
     const char *summary;
     const char *examples;
-    const char *options; /* the long names it takes, separated by spaces */
+    /* The shared tables of settings.h that it takes, and its own. */
+    const Option *options[MOST_OPTION_TABLES];
     int (*run)(Settings *settings, char **operands);
 } Command;
-
-/* The options that decide what a message's references are and what becomes of them. */
-#define MESSAGE_OPTIONS                                                                            \
-    "base base-header rules format header allow-scheme attachments keep-dkim strip-base strict "   \
-    "jobs verbose quiet"
 
 extern const Command rewrite_command;
 extern const Command links_command;
 extern const Command explain_command;
 extern const Command convert_command;
+extern const Command undo_command;
 extern const Command resolve_command;
 extern const Command parse_command;

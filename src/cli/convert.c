@@ -1,19 +1,40 @@
-#include "archive/archive.h"
+#include "convert/convert.h"
 #include "cli/command.h"
-#include "cli/io.h"
 #include "cli/progress.h"
 #include "cli/status.h"
+#include "cli/streams.h"
 #include "cli/summary.h"
+#include "convert/tasks.h"
 
-#include <signal.h>
 #include <unistd.h>
 
-static const char *find_misuse(const Settings *settings, guint count)
-{
-    bool each = settings->in_place || settings->dry_run;
+static struct {
+    bool in_place;
+    bool no_backup;
+    const char *backup_dir;
+    bool dry_run;
+    bool json;
+} given;
 
-    if (settings->no_backup && !settings->in_place)
+static const Option options[] = {
+    {"in-place", 0, NULL, "Replace the files that change", .flag = &given.in_place},
+    {"no-backup", 0, NULL, "Do not keep the originals for basemail undo", .flag = &given.no_backup},
+    {"backup-dir", 0, "DIR", "Keep them in DIR", .text = &given.backup_dir},
+    {"dry-run", 0, NULL, "Change nothing; with -v, show what would change", .flag = &given.dry_run},
+    {"json", 0, NULL, "Print the summary as JSON", .flag = &given.json},
+    {0},
+};
+
+static const char *find_misuse(guint count)
+{
+    bool each = given.in_place || given.dry_run;
+
+    if (given.no_backup && given.backup_dir != NULL)
+        return "give --no-backup or --backup-dir, not both";
+    if (given.no_backup && !given.in_place)
         return "--no-backup goes with --in-place";
+    if (given.backup_dir != NULL && !each)
+        return "--backup-dir goes with --in-place";
     if (each && count == 0)
         return "name at least one PATH";
     if (!each && count != 2)
@@ -21,87 +42,68 @@ static const char *find_misuse(const Settings *settings, guint count)
     return NULL;
 }
 
-static Run *interruptible;
-
-static void interrupt(int number)
+static bool preview(Settings *settings, char **paths, GError **error)
 {
-    interruptible->interrupted = number;
+    Run *run = &settings->run;
+    g_auto(Output) output;
+
+    stdout_open(&output);
+    if (given.json)
+        output_init(&output, STDERR_FILENO, "standard error");
+    /* The bar would run into the lines of the preview. */
+    if (settings->verbose)
+        run->task.work = task_preview;
+    else
+        progress_start(run, paths, g_strv_length(paths), false);
+    read_each(run, paths, &output);
+    return output_flush(&output, error);
 }
 
-/* The first signal lets locks and temporary files be removed. A second one does not wait. */
-static void catch_interruptions(Run *run)
+static bool convert(Settings *settings, char **operands, GError **error)
 {
-    static const int numbers[] = {SIGHUP, SIGINT, SIGTERM};
-    struct sigaction action = {.sa_handler = interrupt, .sa_flags = (int)SA_RESETHAND | SA_RESTART};
-    struct sigaction inherited;
+    Run *run = &settings->run;
 
-    interruptible = run;
-    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
-        if (sigaction(numbers[i], NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
-            sigaction(numbers[i], &action, NULL);
-    }
-}
-
-static void convert_each(Settings *settings, char **paths)
-{
-    for (; *paths != NULL && !settings->run.interrupted; paths++) {
-        g_autoptr(GError) error = NULL;
-
-        if (settings->dry_run ? !archive_read(&settings->run, io_path(*paths), NULL, &error)
-                              : !archive_convert_in_place(&settings->run, *paths, &error))
-            run_fail_file(&settings->run, error);
-    }
-}
-
-static guint64 measure(char **paths, guint count)
-{
-    guint64 size = 0;
-
-    for (guint i = 0; i < count; i++)
-        size += archive_size(paths[i]);
-    return size;
+    run->task = (Task){.work = task_rewrite};
+    if (given.dry_run)
+        return preview(settings, operands, error);
+    progress_start(run, operands, given.in_place ? g_strv_length(operands) : 1, true);
+    if (!given.in_place)
+        return mail_copy(run, operand_path(operands[0]), operands[1], error);
+    if (!given.no_backup)
+        run->backups = backup_set_new(given.backup_dir);
+    change_each(run, operands);
+    return true;
 }
 
 static void summarise(const Settings *settings, GError **error)
 {
+    const Run *run = &settings->run;
     g_auto(Output) output;
 
-    io_open_output(&output);
-    if (settings->json) {
-        summary_append_json(&settings->run.totals, &output.buffer);
-        io_close_output(&output, error);
+    stdout_open(&output);
+    if (given.json) {
+        summary_append_json(&run->totals, &output.buffer);
+        stdout_close(&output, error);
     } else if (!settings->quiet) {
-        summary_print(&settings->run.totals, settings->dry_run);
+        summary_print(&run->totals, given.dry_run);
+        summary_print_backups(run->backups);
     }
+    summary_mention_dkim(settings);
 }
 
 static int run_convert(Settings *settings, char **operands)
 {
-    guint count = g_strv_length(operands);
-    const char *misuse = find_misuse(settings, count);
-    bool each = settings->in_place || settings->dry_run;
-    bool shows_progress = isatty(STDERR_FILENO) && !settings->quiet;
+    const char *misuse = find_misuse(g_strv_length(operands));
     g_autoptr(GError) error = NULL;
-    Progress progress;
 
     if (misuse != NULL)
         return status_of_usage("convert", "%s", misuse);
-    /* A reader of the notices that goes away must not stop the work halfway. */
-    signal(SIGPIPE, SIG_IGN);
-    if (shows_progress)
-        progress_start(&progress, &settings->run, measure(operands, each ? count : 1));
-    /* A read from a pipe could keep it from ever noticing. */
-    if (!settings->dry_run && io_path(operands[0]) != NULL)
-        catch_interruptions(&settings->run);
-    if (each)
-        convert_each(settings, operands);
-    else
-        archive_copy(&settings->run, io_path(operands[0]), operands[1], &error);
-    if (shows_progress)
-        progress_erase();
-    if (settings->run.interrupted)
-        raise(settings->run.interrupted);
-    if (error == NULL)
+    if (given.json || !settings->quiet)
+        settings_count_all(settings);
+
+    bool is_done = convert(settings, operands, &error);
+    progress_stop(&settings->run);
+    if (is_done)
         summarise(settings, &error);
     return status_of_run(settings, error);
 }
@@ -110,9 +112,9 @@ const Command convert_command = {
     .name = "convert",
     .operands = "SOURCE DEST | --in-place PATH... | --dry-run PATH...",
     .summary = "Convert an mbox, Maildir, MH folder or tree of messages",
-    .examples = "  basemail convert --dry-run Maildir\n"
+    .examples = "  basemail convert --dry-run -v Maildir\n"
                 "  basemail convert inbox.mbox absolute.mbox\n"
                 "  basemail convert --in-place Maildir inbox.mbox",
-    .options = MESSAGE_OPTIONS " in-place no-backup dry-run json",
+    .options = {options, MESSAGE_OPTIONS},
     .run = run_convert,
 };

@@ -1,6 +1,6 @@
 #include "cli/command.h"
-#include "cli/io.h"
-#include "cli/text.h"
+#include "cli/streams.h"
+#include "io/text.h"
 
 #include <unistd.h>
 
@@ -18,38 +18,44 @@ static const char *const origins[] = {
     [BASEMAIL_SOURCE_RETRIEVAL] = "the retrieval URL",
 };
 
-static void paint(const Description *description, const char *style, const char *text)
-{
-    const bool *colour = description->data;
-    Buffer *out = description->out;
+typedef struct {
+    const Message *message;
+    Buffer *out;
+    bool has_colour;
+    unsigned depth; /* of the entity whose references are being drawn */
+} Drawing;
 
-    if (*colour) {
+static void paint(const Drawing *drawing, const char *style, const char *text)
+{
+    Buffer *out = drawing->out;
+
+    if (drawing->has_colour) {
         text_append(out, "\033[");
         text_append(out, style);
         text_append(out, "m");
     }
     text_append_printable(out, text);
-    if (*colour)
+    if (drawing->has_colour)
         text_append(out, "\033[0m");
 }
 
 /* The lines are ASCII so that they read the same in any locale and any pager. */
-static void draw_stems(const Description *description, unsigned count)
+static void draw_stems(const Drawing *drawing, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
-        paint(description, DIM, "|  ");
+        paint(drawing, DIM, "|  ");
 }
 
-static void draw_base(const Description *description, const BasemailEntity *entity)
+static void draw_base(const Drawing *drawing, const BasemailEntity *entity)
 {
-    Buffer *out = description->out;
+    Buffer *out = drawing->out;
 
     if (entity->base == NULL) {
-        paint(description, DIM, "  no base");
+        paint(drawing, DIM, "  no base");
         return;
     }
     text_append(out, "  base ");
-    paint(description, CYAN, entity->base);
+    paint(drawing, CYAN, entity->base);
     text_append(out, entity->inherited ? " (inherited from " : " (from ");
     text_append(out, origins[entity->base_source]);
     text_append(out, ")");
@@ -57,43 +63,43 @@ static void draw_base(const Description *description, const BasemailEntity *enti
 
 static void draw_entity(const BasemailEntity *entity, void *data)
 {
-    Description *description = data;
-    Buffer *out = description->out;
+    Drawing *drawing = data;
+    Buffer *out = drawing->out;
 
     if (entity->depth == 0) {
-        text_append(out, description->number > 1 ? "\nmessage " : "message ");
-        buffer_append_number(out, description->number);
+        text_append(out, drawing->message->number > 1 ? "\nmessage " : "message ");
+        buffer_append_number(out, drawing->message->number);
         text_append(out, " of ");
-        text_append_printable(out, description->path);
+        text_append_printable(out, drawing->message->path);
         text_append(out, "\n");
     }
-    description->depth = entity->depth;
-    draw_stems(description, entity->depth);
-    paint(description, DIM, "+- ");
-    paint(description, BOLD, entity->part);
+    drawing->depth = entity->depth;
+    draw_stems(drawing, entity->depth);
+    paint(drawing, DIM, "+- ");
+    paint(drawing, BOLD, entity->part);
     text_append(out, " ");
-    paint(description, BOLD, entity->content_type);
-    draw_base(description, entity);
+    paint(drawing, BOLD, entity->content_type);
+    draw_base(drawing, entity);
     text_append(out, "\n");
 }
 
 static void draw_reference(const BasemailReference *reference, void *data)
 {
-    const Description *description = data;
-    Buffer *out = description->out;
+    const Drawing *drawing = data;
+    Buffer *out = drawing->out;
 
-    draw_stems(description, description->depth + 1);
-    paint(description, DIM, reference->where);
+    draw_stems(drawing, drawing->depth + 1);
+    paint(drawing, DIM, reference->where);
     text_append(out, " ");
     text_append_printable(out, *reference->raw != '\0' ? reference->raw : "\"\"");
     if (reference->action == BASEMAIL_ACTION_RESOLVED) {
         text_append(out, " -> ");
-        paint(description, GREEN, reference->url);
+        paint(drawing, GREEN, reference->url);
     } else if (reference->action == BASEMAIL_ACTION_KEPT) {
-        paint(description, YELLOW, "  kept: ");
-        paint(description, YELLOW, basemail_reason_explain(reference->reason));
+        paint(drawing, YELLOW, "  kept: ");
+        paint(drawing, YELLOW, basemail_reason_explain(reference->reason));
     } else {
-        paint(description, DIM, "  absolute");
+        paint(drawing, DIM, "  absolute");
     }
     text_append(out, "\n");
 }
@@ -106,17 +112,21 @@ static bool wants_colour(void)
            g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }
 
+static bool draw_message(Message *message, void *data, GError **error)
+{
+    Drawing drawing = {message, message->out, *(const bool *)data, 0};
+
+    return basemail_visit(message->options, message->bytes, draw_entity, &drawing, draw_reference,
+                          &drawing, error);
+}
+
 static int run_explain(Settings *settings, char **operands)
 {
-    bool colour = wants_colour();
+    static bool has_colour;
 
-    settings->run.on_entity = draw_entity;
-    settings->run.on_reference = draw_reference;
-    settings->run.data = &colour;
-
-    int status = io_describe(settings, operands);
-    settings->run.data = NULL;
-    return status;
+    has_colour = wants_colour();
+    settings->run.task = (Task){.work = draw_message, .data = &has_colour};
+    return stdout_report(settings, operands);
 }
 
 const Command explain_command = {
@@ -125,6 +135,6 @@ const Command explain_command = {
     .summary = "Show each part's base, where it comes from, and what becomes of each link",
     .examples = "  basemail explain message.eml\n"
                 "  basemail explain --base https://example.org/news/ < message.eml",
-    .options = MESSAGE_OPTIONS,
+    .options = {MESSAGE_OPTIONS},
     .run = run_explain,
 };

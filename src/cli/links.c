@@ -1,14 +1,23 @@
 #include "cli/command.h"
-#include "cli/io.h"
-#include "cli/text.h"
+#include "cli/streams.h"
+#include "io/text.h"
+
+static struct {
+    bool json;
+} given;
+
+static const Option options[] = {
+    {"json", 0, NULL, "Print JSON", .flag = &given.json},
+    {0},
+};
 
 static void append_url(const BasemailReference *reference, void *data)
 {
-    Description *description = data;
+    const Message *message = data;
 
     if (reference->url != NULL) {
-        text_append_printable(description->out, reference->url);
-        buffer_append_byte(description->out, '\n');
+        text_append_printable(message->out, reference->url);
+        buffer_append_byte(message->out, '\n');
     }
 }
 
@@ -20,12 +29,12 @@ static void append_member(Buffer *out, const char *opening, const char *value)
 
 static void append_object(const BasemailReference *reference, void *data)
 {
-    Description *description = data;
-    Buffer *out = description->out;
+    const Message *message = data;
+    Buffer *out = message->out;
 
-    append_member(out, "{\"source\":", description->path);
+    append_member(out, "{\"source\":", message->path);
     text_append(out, ",\"message\":");
-    buffer_append_number(out, description->number);
+    buffer_append_number(out, message->number);
     append_member(out, ",\"part\":", reference->part);
     append_member(out, ",\"where\":", reference->where);
     append_member(out, ",\"raw\":", reference->raw);
@@ -38,10 +47,16 @@ static void append_object(const BasemailReference *reference, void *data)
     text_append(out, "}\n");
 }
 
+static bool list_links(Message *message, G_GNUC_UNUSED void *data, GError **error)
+{
+    return basemail_visit(message->options, message->bytes, NULL, NULL,
+                          given.json ? append_object : append_url, message, error);
+}
+
 static int run_links(Settings *settings, char **operands)
 {
-    settings->run.on_reference = settings->json ? append_object : append_url;
-    return io_describe(settings, operands);
+    settings->run.task = (Task){.work = list_links};
+    return stdout_report(settings, operands);
 }
 
 const Command links_command = {
@@ -50,6 +65,6 @@ const Command links_command = {
     .summary = "List every URL, resolved, one a line",
     .examples = "  basemail links message.eml\n"
                 "  basemail links --json Maildir",
-    .options = MESSAGE_OPTIONS " json",
+    .options = {options, MESSAGE_OPTIONS},
     .run = run_links,
 };

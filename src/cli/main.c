@@ -1,14 +1,31 @@
 #include "cli/command.h"
 #include "cli/status.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
+/* If this much cannot be had after a crash, the lack of it is taken for the cause. */
+#define SPARE_MEMORY ((size_t)8 << 20)
+
+static struct {
+    bool help;
+    bool version;
+} given;
+
+static const Option general_options[] = {
+    {"help", 'h', NULL, "Print this help", .flag = &given.help},
+    {"version", 0, NULL, "Print the version", .flag = &given.version},
+    {0},
+};
+
 static const Command *const commands[] = {
-    &rewrite_command, &links_command,   &explain_command,
-    &convert_command, &resolve_command, &parse_command,
+    &rewrite_command, &links_command,   &explain_command, &convert_command,
+    &undo_command,    &resolve_command, &parse_command,
 };
 
 static const Command *find_command(const char *name)
@@ -54,113 +71,103 @@ static int check_first_operand(char **operands)
     return EX_OK;
 }
 
-static void describe(GOptionContext *context, const Command *command)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-
-    if (command == &rewrite_command) {
-        g_string_append(text, "Commands, each with its own --help:\n");
-        for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-            g_string_append_printf(text, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
-        g_string_append_c(text, '\n');
-    }
-    g_string_append_printf(text, "Examples:\n%s\n", command->examples);
-    g_option_context_set_summary(context, command->summary);
-    g_option_context_set_description(context, text->str);
-}
-
 static int print_and_close(const char *text)
 {
     return fputs(text, stdout) >= 0 && fclose(stdout) == 0 ? EX_OK : EX_TEMPFAIL;
 }
 
-static int print_help(GOptionContext *context, const Command *command)
+static int print_help(const Command *command, bool is_named, const Option *const *tables)
 {
-    describe(context, command);
+    g_autoptr(GString) text = g_string_new(NULL);
 
-    g_autofree char *help = g_option_context_get_help(context, TRUE, NULL);
-    g_autoptr(GString) text = g_string_new(help);
-
-    /* GLib's ellipsis is the only character that depends on the locale. */
-    g_string_replace(text, "[OPTION\xE2\x80\xA6]", "[OPTION...]", 1);
+    g_string_printf(text, "Usage:\n  basemail %s [OPTION...] %s\n\n%s\n\nOptions:\n",
+                    is_named ? command->name : "[COMMAND]", command->operands, command->summary);
+    options_append_help(tables, text);
+    if (command == &rewrite_command) {
+        g_string_append(text, "\nCommands, each with its own --help:\n");
+        for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+            g_string_append_printf(text, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+    }
+    g_string_append_printf(text, "\nExamples:\n%s\n", command->examples);
     return print_and_close(text->str);
 }
 
-/* GLib aborts when one of its own small allocations fails. A delivery agent should try again. */
-static void exit_on_fatal_error(G_GNUC_UNUSED const char *domain,
-                                G_GNUC_UNUSED GLogLevelFlags level, const char *message,
-                                G_GNUC_UNUSED void *data)
+/*
+ * GLib aborts or traps when one of its own small allocations fails, and may not even get as far as
+ * a log handler. A delivery agent should try again. Any other crash stays a crash.
+ */
+static void exit_if_out_of_memory(int number)
 {
-    fprintf(stderr, "basemail: %s\n", message);
-    _exit(EX_TEMPFAIL);
+    if (errno == ENOMEM || mmap(NULL, SPARE_MEMORY, PROT_READ | PROT_WRITE,
+                                MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
+        status_exit_at_once("out of memory");
+    raise(number);
+}
+
+static void exit_on_fatal_error(const char *domain, GLogLevelFlags level, const char *message,
+                                void *data)
+{
+    if ((level & G_LOG_LEVEL_ERROR) != 0 && !g_str_has_prefix(message, "assertion"))
+        status_exit_at_once(message);
+    g_log_default_handler(domain, level, message, data);
 }
 
 /* If a standard stream is closed, no mailbox may get its number and with it a stray write. */
 static void prepare_process(void)
 {
+    struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+    const struct sigaction on_crash = {.sa_handler = exit_if_out_of_memory,
+                                       .sa_flags = (int)SA_RESETHAND};
+
+    poll(streams, G_N_ELEMENTS(streams), 0);
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
-        if (fcntl(fd, F_GETFD) < 0 &&
+        if ((streams[fd].revents & POLLNVAL) != 0 &&
             open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
             _exit(EX_TEMPFAIL);
     }
     signal(SIGXFSZ, SIG_IGN);
-    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION,
-                      exit_on_fatal_error, NULL);
+    sigaction(SIGABRT, &on_crash, NULL);
+    sigaction(SIGTRAP, &on_crash, NULL);
+    g_log_set_default_handler(exit_on_fatal_error, NULL);
 }
 
-/* GOption leaves "--" in place if an operand after it starts with a dash. */
-static char **drop_separator(char **operands)
+static void print_notice(G_GNUC_UNUSED const Run *run, const char *text)
 {
-    for (char **at = operands; *at != NULL; at++) {
-        if (strcmp(*at, "--") == 0) {
-            memmove(operands + 1, operands, (size_t)(at - operands) * sizeof *at);
-            return operands + 1;
-        }
-    }
-    return operands;
+    complain("%s", text);
 }
 
-/* GOption takes "-j 2" but not "-j2", which is how people write it. */
-static void spell_out_jobs(char **arguments, GPtrArray *owned)
+static int run_command(const Command *command, bool is_named, const Option *const *tables,
+                       char **arguments)
 {
-    for (char **at = arguments; *at != NULL && strcmp(*at, "--") != 0; at++) {
-        if (g_str_has_prefix(*at, "-j") && g_ascii_isdigit((*at)[2])) {
-            *at = g_strconcat("--jobs=", *at + 2, NULL);
-            g_ptr_array_add(owned, *at);
-        }
-    }
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) operands = options_parse(tables, arguments, &error);
+    g_autoptr(Settings) settings = operands != NULL ? settings_apply(&error) : NULL;
+
+    if (settings == NULL)
+        return status_of_usage(command->name, "%s", error->message);
+    if (given.help)
+        return print_help(command, is_named, tables);
+    if (given.version)
+        return print_and_close("basemail " VERSION "\n");
+    settings->run.notice = print_notice;
+
+    int status = is_named ? EX_OK : check_first_operand((char **)operands->pdata);
+    return status != EX_OK ? status : command->run(settings, (char **)operands->pdata);
 }
 
 int main(int argc, char **argv)
 {
     const Command *named = argc > 1 ? find_command(argv[1]) : NULL;
     const Command *command = named != NULL ? named : &rewrite_command;
-    g_autofree char *program =
-        g_strconcat("basemail ", named != NULL ? named->name : "[COMMAND]", NULL);
-    g_autoptr(GOptionContext) context = g_option_context_new(command->operands);
-    g_autoptr(GPtrArray) owned = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GError) error = NULL;
-    g_auto(Settings) settings;
+    const Option *tables[MOST_OPTION_TABLES + 2] = {0};
+    size_t count = 0;
 
+    for (; count < MOST_OPTION_TABLES && command->options[count] != NULL; count++)
+        tables[count] = command->options[count];
+    tables[count] = general_options;
     prepare_process();
-    g_set_prgname(program);
-    g_option_context_set_help_enabled(context, FALSE);
-    settings_init(&settings, context, command->options);
-    if (named != NULL) {
-        argc--;
-        argv++;
-    }
-    spell_out_jobs(argv, owned);
-    if (!g_option_context_parse(context, &argc, &argv, &error) ||
-        !settings_apply(&settings, &error))
-        return status_of_usage(command->name, "%s", error->message);
-    if (settings.help)
-        return print_help(context, command);
-    if (settings.version)
-        return print_and_close("basemail " VERSION "\n");
 
-    argv[argc] = NULL;
-    char **operands = drop_separator(argv + 1);
-    int status = named == NULL ? check_first_operand(operands) : EX_OK;
-    return status != EX_OK ? status : command->run(&settings, operands);
+    int status = run_command(command, named != NULL, tables, named != NULL ? argv + 1 : argv);
+    options_clear(tables);
+    return status;
 }

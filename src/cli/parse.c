@@ -1,7 +1,7 @@
 #include "cli/command.h"
-#include "cli/io.h"
 #include "cli/status.h"
-#include "cli/text.h"
+#include "cli/streams.h"
+#include "io/text.h"
 
 static const char *const openings[] = {
     [BASEMAIL_COMPONENT_SCHEME] = "{\"scheme\":", [BASEMAIL_COMPONENT_NET_LOC] = ",\"net_loc\":",
@@ -25,7 +25,7 @@ static int run_parse(Settings *settings, char **operands)
     g_autoptr(GError) error = NULL;
     g_auto(Output) output;
 
-    io_open_output(&output);
+    stdout_open(&output);
     if (operands[0] == NULL)
         return status_of_usage("parse", "name at least one URL");
     for (; *operands != NULL; operands++) {
@@ -33,7 +33,7 @@ static int run_parse(Settings *settings, char **operands)
 
         append_components(&output.buffer, url);
     }
-    io_close_output(&output, &error);
+    stdout_close(&output, &error);
     return status_of_run(settings, error);
 }
 
@@ -42,6 +42,6 @@ const Command parse_command = {
     .operands = "URL...",
     .summary = "Print the six components of each URL as JSON",
     .examples = "  basemail parse 'http://example.org/a/b;p?q#f'",
-    .options = "rules",
+    .options = {rules_options},
     .run = run_parse,
 };

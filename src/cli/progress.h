@@ -1,15 +1,13 @@
-/* The progress bar on standard error. */
+/* Long work on archives: the progress bar on standard error, and stopping it cleanly. */
 #pragma once
 
-#include "archive/run.h"
+#include "convert/run.h"
 
-typedef struct {
-    guint64 total; /* bytes; 0 if unknown */
-    gint64 started;
-    gint64 drawn;
-} Progress;
+/*
+ * On a terminal, shows how far @run has come through the first @count of @paths. If the run
+ * @writes, a signal lets it remove its locks and temporary files.
+ */
+void progress_start(Run *run, char **paths, guint count, bool writes);
 
-/* Makes @run show its progress, and clear the bar before each notice. */
-void progress_start(Progress *progress, Run *run, guint64 total);
-
-void progress_erase(void);
+/* Erases the bar. If a signal came, the process ends of it. */
+void progress_stop(const Run *run);

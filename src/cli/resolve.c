@@ -1,8 +1,7 @@
-#include "archive/source.h"
 #include "bytes/search.h"
 #include "cli/command.h"
-#include "cli/io.h"
 #include "cli/status.h"
+#include "cli/streams.h"
 
 #include <unistd.h>
 
@@ -33,32 +32,30 @@ static bool resolve_one(const BasemailUrl *base, Span reference, Buffer *out, GE
 /* Answers all that has been read before reading more, so it can serve as a coprocess. */
 static bool resolve_lines(const BasemailUrl *base, Output *output, GError **error)
 {
-    g_auto(Source) source;
+    g_autoptr(Input) input = input_new(STDIN_FILENO, "standard input", error);
     bool first = true;
 
-    if (!source_init(&source, STDIN_FILENO, "standard input", error))
-        return false;
-    while (!source.at_end) {
-        size_t searched = source.pending.length;
+    while (input != NULL && !input_is_complete(input)) {
+        size_t searched = input_peek(input).length;
 
-        if (!source_fill(&source, searched + 1, error))
+        if (!input_fill(input, searched + 1, error))
             return false;
 
-        Span text = buffer_span(&source.pending);
-        if (!source.at_end && !span_has(span_skip(text, searched), '\n'))
+        Span text = input_peek(input);
+        if (!input_is_complete(input) && !span_has(span_skip(text, searched), '\n'))
             continue;
-        if (!source.at_end)
+        if (!input_is_complete(input))
             text = span_between(text.data, search_line_start(text.data, span_end(text)));
         for (Span rest = first ? span_skip_bom(text) : text; rest.length > 0;) {
             if (!resolve_one(base, span_chomp(span_take_line(&rest)), &output->buffer, error))
                 return false;
         }
         first = false;
-        source_consume(&source, text.length);
+        input_skip(input, text.length);
         if (!output_flush(output, error))
             return false;
     }
-    return true;
+    return input != NULL;
 }
 
 static int run_resolve(Settings *settings, char **operands)
@@ -70,12 +67,12 @@ static int run_resolve(Settings *settings, char **operands)
     g_autoptr(GError) error = NULL;
     g_auto(Output) output;
 
-    io_open_output(&output);
+    stdout_open(&output);
     if (operands[1] == NULL)
         resolve_lines(base, &output, &error);
     for (char **reference = operands + 1; *reference != NULL && error == NULL; reference++)
         resolve_one(base, span_of_string(*reference), &output.buffer, &error);
-    io_close_output(&output, error == NULL ? &error : NULL);
+    stdout_close(&output, error == NULL ? &error : NULL);
     return status_of_run(settings, error);
 }
 
@@ -85,6 +82,6 @@ const Command resolve_command = {
     .summary = "Resolve each REF, or each line of input, against BASE",
     .examples = "  basemail resolve https://example.org/a/b ../c\n"
                 "  basemail resolve --rules rfc3986 https://example.org/a/b < references.txt",
-    .options = "rules",
+    .options = {rules_options},
     .run = run_resolve,
 };

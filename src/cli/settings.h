@@ -1,38 +1,42 @@
-/* The command line's options. */
+/* The options that several commands share, and the Run that they set up. */
 #pragma once
 
-#include "archive/run.h"
+#include "cli/options.h"
+#include "convert/run.h"
 
 typedef struct {
-    char *base;
-    char **base_headers;
-    char **url_headers;
-    char **schemes;
-    char *rules_name;
-    char *format_name;
-    char *output;
-    gboolean attachments;
-    gboolean keep_dkim;
-    gboolean strip_base;
-    gboolean strict;
-    gboolean json;
-    gboolean in_place;
-    gboolean dry_run;
-    gboolean no_backup;
-    gboolean verbose;
-    gboolean quiet;
-    gboolean help;
-    gboolean version;
-    int jobs;
+    const char *base;
+    GPtrArray *base_headers;
+    GPtrArray *url_headers;
+    GPtrArray *schemes;
+    BasemailRules rules;
+    const char *content_type; /* of a bare document, or NULL */
+    bool attachments;
+    bool breaks_dkim;
+    bool has_chosen_dkim;
+    bool strip_base;
+    bool strict;
+    bool verbose;
+    bool quiet;
 
     /* What settings_apply() makes of them: */
-    BasemailRules rules;
     BasemailOptions *options;
+    BasemailOptions *document_options;
     Run run;
 } Settings;
 
-/* Makes @context store the options @names, separated by spaces, in @settings. */
-void settings_init(Settings *settings, GOptionContext *context, const char *names);
-bool settings_apply(Settings *settings, GError **error);
-void settings_clear(Settings *settings);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Settings, settings_clear)
+extern const Option rules_options[];
+extern const Option base_options[];    /* where bases come from, and what holds URLs */
+extern const Option rewrite_options[]; /* what a rewrite may change */
+extern const Option run_options[];     /* the input's format, threads, and what is said */
+
+/* All four, for a Command. */
+#define MESSAGE_OPTIONS base_options, rules_options, rewrite_options, run_options
+
+/* Call this once, after the options have been parsed. */
+Settings *settings_apply(GError **error);
+void settings_free(Settings *settings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+
+/* Makes the run's counts include the links that have no base, which takes searching for them. */
+void settings_count_all(Settings *settings);

@@ -1,8 +1,10 @@
 #include "cli/status.h"
 
-#include "cli/text.h"
+#include "io/text.h"
 
 #include <stdio.h>
+#include <sys/uio.h>
+#include <unistd.h>
 
 void complain(const char *format, ...)
 {
@@ -16,6 +18,15 @@ void complain(const char *format, ...)
 
     text_append_printable(&line, text);
     fprintf(stderr, "basemail: %s\n", memory.exhausted ? "out of memory" : buffer_string(&line));
+}
+
+void status_exit_at_once(const char *why)
+{
+    const struct iovec pieces[] = {
+        {"basemail: ", strlen("basemail: ")}, {(char *)why, strlen(why)}, {"\n", 1}};
+    G_GNUC_UNUSED ssize_t written = writev(STDERR_FILENO, pieces, G_N_ELEMENTS(pieces));
+
+    _exit(EX_TEMPFAIL);
 }
 
 int status_of_usage(const char *command, const char *format, ...)
@@ -32,11 +43,14 @@ int status_of_usage(const char *command, const char *format, ...)
 
 static int status_for(const GError *error)
 {
-    if (error->domain != ARCHIVE_ERROR || error->code == ARCHIVE_ERROR_DATA)
+    if (g_error_matches(error, BASEMAIL_ERROR, BASEMAIL_ERROR_MEMORY))
+        return EX_TEMPFAIL;
+    if (error->domain != IO_ERROR || error->code == IO_ERROR_DATA ||
+        error->code == IO_ERROR_FOREIGN)
         return EX_DATAERR;
-    if (error->code == ARCHIVE_ERROR_NO_INPUT)
+    if (error->code == IO_ERROR_NO_INPUT)
         return EX_NOINPUT;
-    return error->code == ARCHIVE_ERROR_CANNOT_CREATE ? EX_CANTCREAT : EX_TEMPFAIL;
+    return error->code == IO_ERROR_CANNOT_CREATE ? EX_CANTCREAT : EX_TEMPFAIL;
 }
 
 int status_of_error(const GError *error)
@@ -57,5 +71,6 @@ int status_of_run(const Settings *settings, const GError *error)
         return status_for(settings->run.first_failure);
     if (settings->strict && damaged > 0 && !settings->quiet)
         complain("a part with a damaged encoding or charset was left as it is");
-    return settings->strict && totals->refused + damaged > 0 ? EX_DATAERR : EX_OK;
+    return settings->strict && totals->refused + totals->foreign_files + damaged > 0 ? EX_DATAERR
+                                                                                     : EX_OK;
 }

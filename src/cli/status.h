@@ -8,6 +8,9 @@
 /* Prints one line, in which nothing can act on a terminal. */
 void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Ends the process with status 75. It needs no memory, and a signal handler may call it. */
+G_NORETURN void status_exit_at_once(const char *why);
+
 /* These print and return an exit status. */
 int status_of_usage(const char *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
 int status_of_error(const GError *error);

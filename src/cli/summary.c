@@ -1,6 +1,7 @@
 #include "cli/summary.h"
 
-#include "cli/text.h"
+#include "cli/status.h"
+#include "io/text.h"
 
 #include <stdio.h>
 
@@ -15,9 +16,17 @@ static guint64 count_kept(const Totals *totals)
 {
     guint64 kept = 0;
 
-    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < REASON_SLOTS; reason++)
+    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < BASEMAIL_N_REASONS; reason++)
         kept += totals->links[reason];
     return kept;
+}
+
+static void append_files(Buffer *out, const Totals *totals)
+{
+    if (totals->failed_files > 0)
+        append_count(out, "files: ", totals->failed_files, " failed\n");
+    if (totals->skipped_files > 0)
+        append_count(out, "files: ", totals->skipped_files, " not read as mail\n");
 }
 
 void summary_print(const Totals *totals, bool dry_run)
@@ -30,7 +39,7 @@ void summary_print(const Totals *totals, bool dry_run)
     append_count(&text, ", ", totals->refused, " refused\n");
     append_count(&text, "links: ", totals->links[BASEMAIL_REASON_NONE], " resolved");
     append_count(&text, ", ", count_kept(totals), " kept\n");
-    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < REASON_SLOTS; reason++) {
+    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < BASEMAIL_N_REASONS; reason++) {
         if (totals->links[reason] > 0) {
             g_autofree char *why = g_strdup_printf(" %s: %s\n", basemail_reason_name(reason),
                                                    basemail_reason_explain(reason));
@@ -38,9 +47,41 @@ void summary_print(const Totals *totals, bool dry_run)
             append_count(&text, "  ", totals->links[reason], why);
         }
     }
-    if (totals->failed_files > 0)
-        append_count(&text, "files: ", totals->failed_files, " failed\n");
+    append_files(&text, totals);
     fputs(buffer_string(&text), stderr);
+}
+
+void summary_print_undone(const Totals *totals, bool dry_run)
+{
+    Memory memory = {0};
+    g_auto(Buffer) text = buffer_new(&memory);
+
+    append_count(&text, "messages: ", totals->messages, " seen");
+    append_count(&text, ", ", totals->changed, dry_run ? " would be put back" : " put back");
+    append_count(&text, ", ", totals->refused, " with a bad backup\n");
+    append_files(&text, totals);
+    fputs(buffer_string(&text), stderr);
+}
+
+void summary_print_backups(const BackupSet *backups)
+{
+    Memory memory = {0};
+    g_auto(Buffer) text = buffer_new(&memory);
+
+    if (backups != NULL && backup_set_path(backups) != NULL) {
+        text_append_printable(&text, backup_set_path(backups));
+        fprintf(stderr, "backups: %s\n", buffer_string(&text));
+    }
+}
+
+void summary_mention_dkim(const Settings *settings)
+{
+    guint64 kept = settings->run.totals.links[BASEMAIL_REASON_DKIM];
+
+    if (kept > 0 && !settings->quiet && !settings->has_chosen_dkim)
+        complain("%" G_GUINT64_FORMAT " relative %s kept so that DKIM signatures stay valid; "
+                 "--no-keep-dkim rewrites such mail",
+                 kept, kept == 1 ? "link was" : "links were");
 }
 
 void summary_append_json(const Totals *totals, Buffer *out)
@@ -51,8 +92,9 @@ void summary_append_json(const Totals *totals, Buffer *out)
     append_count(out, ",\"changed\":", totals->changed, "");
     append_count(out, ",\"refused\":", totals->refused, "");
     append_count(out, ",\"failed_files\":", totals->failed_files, "");
+    append_count(out, ",\"skipped_files\":", totals->skipped_files, "");
     append_count(out, ",\"resolved\":", totals->links[BASEMAIL_REASON_NONE], ",\"kept\":{");
-    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < REASON_SLOTS; reason++) {
+    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < BASEMAIL_N_REASONS; reason++) {
         if (totals->links[reason] > 0) {
             text_append(out, separator);
             text_append_json(out, basemail_reason_name(reason));

@@ -1,9 +1,14 @@
 /* The closing summary of a run. */
 #pragma once
 
-#include "archive/run.h"
+#include "cli/settings.h"
 
 /* For people, on standard error. */
 void summary_print(const Totals *totals, bool dry_run);
+void summary_print_undone(const Totals *totals, bool dry_run);
+void summary_print_backups(const BackupSet *backups);
+
+/* Says so if links were kept for DKIM, and the user has not asked for that. */
+void summary_mention_dkim(const Settings *settings);
 
 void summary_append_json(const Totals *totals, Buffer *out);

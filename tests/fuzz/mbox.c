@@ -1,5 +1,5 @@
 /* Messages tile the mbox, and end in the same places however its bytes arrive. */
-#include "archive/mbox.h"
+#include "mailbox/mbox.h"
 #include "target.h"
 
 static size_t find_end_in_steps(Span text, size_t step)

@@ -1,5 +1,5 @@
 /* Where one message of an mbox ends and the next starts. */
-#include "archive/mbox.h"
+#include "mailbox/mbox.h"
 #include "support/unit.h"
 
 #define FROM "From me Fri Jan  1 00:00:00 2027\n"

@@ -28,7 +28,7 @@ flags = [
 foreach unit : units
   test(
     unit,
-    executable(unit, unit + '.c', c_args: flags, dependencies: [support_dep, archive_dep, cmocka]),
+    executable(unit, unit + '.c', c_args: flags, dependencies: [support_dep, store_dep, cmocka]),
     args: sample_messages,
     env: {'G_SLICE': 'always-malloc'},
     timeout: 120,

@@ -1,0 +1,187 @@
+#include "convert/convert.h"
+
+#include "convert/copy.h"
+#include "convert/tree.h"
+#include "io/output-file.h"
+#include "mailbox/foreign.h"
+#include "mailbox/named-path.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+static bool is_directory(const char *path)
+{
+    return path != NULL && g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static bool check_readable(const MailFile *file, GError **error)
+{
+    return file->foreign == NULL || fail(error, IO_ERROR_FOREIGN, file->path, file->foreign);
+}
+
+static bool add_totals(const Pass *pass)
+{
+    run_add(pass->run, &pass->totals);
+    return true;
+}
+
+static bool visit_tree(const Traversal *traversal, Folder *folder, GError **error)
+{
+    const char *foreign = foreign_describe_folder(folder->fd);
+
+    if (foreign != NULL)
+        return fail(error, IO_ERROR_FOREIGN, folder->path, foreign);
+    return tree_visit(traversal, folder, error);
+}
+
+bool mail_read(Run *run, const char *path, Output *output, GError **error)
+{
+    if (is_directory(path)) {
+        g_auto(NamedPath) named = {0};
+
+        return named_path_open(&named, path, false, error) &&
+               visit_tree(&(Traversal){run, MODE_READ, output}, named_path_folder(&named), error);
+    }
+
+    g_auto(MailFile) file;
+    Pass pass = {.run = run, .file = &file, .is_alone = true};
+
+    return mail_file_open_path(&file, path, run->format, error) && check_readable(&file, error) &&
+           (output == NULL || output_check_input(output, file.input, error)) &&
+           pass_report(&pass, output, error) && add_totals(&pass);
+}
+
+static bool change_named_file(Run *run, const Folder *folder, const char *name, GError **error)
+{
+    if (!in_place_recover(folder, name, error))
+        return false;
+
+    g_auto(MailFile) file;
+    Pass pass = {.run = run, .file = &file, .is_alone = true};
+    Replacement replacement = {0};
+    bool is_done = mail_file_open_named(&file, folder, name, run->format, error) &&
+                   check_readable(&file, error) && in_place_convert(&pass, &replacement, error);
+
+    g_free(replacement.name);
+    return is_done && add_totals(&pass);
+}
+
+bool mail_change_in_place(Run *run, const char *path, GError **error)
+{
+    g_auto(NamedPath) named = {0};
+
+    if (!named_path_open(&named, path, true, error))
+        return false;
+    if (named.is_directory)
+        return visit_tree(&(Traversal){run, MODE_IN_PLACE, NULL}, named_path_folder(&named), error);
+    return change_named_file(run, named_path_folder(&named), named.name, error);
+}
+
+static bool filter(Run *run, MailFile *file, Output *output, GError **error)
+{
+    Pass pass = {.run = run, .file = file, .is_alone = true};
+    g_auto(Backup) backup;
+
+    backup_init(&backup, run->backups, file->path, file->kind == MAIL_MBOX);
+    if (!output_check_input(output, file->input, error))
+        return false;
+    /* Whoever ignores the exit status must still not lose it. */
+    if (file->foreign != NULL)
+        return mail_file_copy(file, output, error) && check_readable(file, error);
+    return pass_convert(&pass, output, run->backups != NULL ? &backup : NULL, NULL, error) &&
+           add_totals(&pass);
+}
+
+bool mail_filter(Run *run, const char *path, Output *output, GError **error)
+{
+    g_auto(MailFile) file;
+
+    if (!mail_file_open_path(&file, path, run->format, error))
+        return false;
+    input_allow_mapping(file.input);
+    return filter(run, &file, output, error);
+}
+
+/* As with cp, a new file is no more readable than the one it comes from. */
+static mode_t new_file_mode(const MailFile *file)
+{
+    return mail_file_can_rewind(file) ? input_status(file->input)->st_mode & DEFFILEMODE
+                                      : DEFFILEMODE;
+}
+
+bool mail_filter_to_path(Run *run, const char *path, const char *target, GError **error)
+{
+    g_auto(MailFile) file;
+
+    if (!mail_file_open_path(&file, path, run->format, error) || !check_readable(&file, error))
+        return false;
+
+    g_auto(OutputFile) output;
+    if (!output_file_open(&output, target, new_file_mode(&file), error))
+        return false;
+    /* An mbox that replaces itself may be receiving mail. */
+    if (file.kind == MAIL_MBOX && output_file_replaces(&output, input_status(file.input))) {
+        staged_clear(&output.staged);
+        return mail_change_in_place(run, target, error);
+    }
+    input_allow_mapping(file.input);
+    return filter(run, &file, &output.output, error) && output_file_commit(&output, error);
+}
+
+static bool copy_tree(Run *run, const char *path, const Staged *staged, GError **error)
+{
+    g_auto(NamedPath) named = {0};
+
+    if (!named_path_open(&named, path, false, error))
+        return false;
+
+    Folder *folder = named_path_folder(&named);
+    folder->copy = open_directory(staged->fd, ".");
+    if (folder->copy < 0)
+        return fail_errno(error, IO_ERROR_WRITE, staged->path);
+    return visit_tree(&(Traversal){run, MODE_COPY, NULL}, folder, error);
+}
+
+static bool copy_one_file(Run *run, const char *path, const Staged *staged, GError **error)
+{
+    g_auto(MailFile) file;
+    Pass pass = {.run = run, .file = &file, .is_alone = true};
+
+    return mail_file_open_path(&file, path, run->format, error) && check_readable(&file, error) &&
+           copy_write(&pass, staged->fd, staged->path, NULL, error) && add_totals(&pass);
+}
+
+static bool is_within(const char *inner, const char *outer)
+{
+    g_autofree char *real_inner = realpath(inner, NULL);
+    g_autofree char *real_outer = realpath(outer, NULL);
+
+    return real_inner != NULL && real_outer != NULL && g_str_has_prefix(real_inner, real_outer) &&
+           (real_inner[strlen(real_outer)] == '\0' || real_inner[strlen(real_outer)] == '/');
+}
+
+bool mail_copy(Run *run, const char *path, const char *target, GError **error)
+{
+    g_autofree char *name = g_path_get_basename(target);
+    g_autofree char *whole = path_trim(target);
+    g_autofree char *folder = g_path_get_dirname(whole);
+
+    if (path != NULL && access(path, F_OK) != 0)
+        return fail_errno(error, IO_ERROR_NO_INPUT, path);
+
+    bool is_tree = is_directory(path);
+    g_auto(Descriptor) directory = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    g_auto(Staged) staged = STAGED_INIT;
+
+    if (directory < 0)
+        return fail_errno(error, IO_ERROR_CANNOT_CREATE, target);
+    if (file_exists(directory, name))
+        return fail(error, IO_ERROR_CANNOT_CREATE, target, "exists already");
+    if (is_tree && is_within(folder, path))
+        return fail(error, IO_ERROR_CANNOT_CREATE, target, "is inside the source");
+    return staged_open(&staged, directory, target, is_tree ? S_IFDIR | S_IRWXU : PRIVATE_FILE,
+                       error) &&
+           (is_tree ? copy_tree : copy_one_file)(run, path, &staged, error) &&
+           staged_sync(&staged, error) &&
+           staged_publish(&staged, directory, name, PUBLISH_NEW, error);
+}

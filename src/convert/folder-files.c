@@ -1,0 +1,227 @@
+#include "convert/folder-files.h"
+
+#include "convert/copy.h"
+#include "convert/pipeline.h"
+#include "mailbox/mbox-swap.h"
+
+#define BATCH_FILES 32
+/* A batch of large messages with large reports leaves the rest for its turn. */
+#define MOST_REPORTED ((size_t)8 << 20)
+
+typedef struct {
+    const DirectoryEntry *entry;
+    bool waits_for_turn; /* as an mbox does, to get a pipeline of its own */
+    bool is_skipped;
+    const char *foreign;
+    size_t reports_end;
+    Replacement replacement;
+    GError *error;
+} Item;
+
+typedef struct {
+    Item items[BATCH_FILES];
+    size_t count;
+    Reports reports;
+} Batch;
+
+typedef struct {
+    const FolderFiles *files;
+    DirectoryEntry *const *entries;
+    size_t count;
+    GError *fatal;
+} Queue;
+
+static void *new_batch(G_GNUC_UNUSED void *data)
+{
+    Batch *batch = g_new0(Batch, 1);
+
+    reports_init(&batch->reports);
+    return batch;
+}
+
+static void empty_batch(Batch *batch)
+{
+    for (Item *item = batch->items; item < batch->items + batch->count; item++) {
+        g_free(item->replacement.name);
+        g_clear_error(&item->error);
+    }
+    batch->count = 0;
+    reports_empty(&batch->reports);
+}
+
+static void free_batch(void *data)
+{
+    Batch *batch = data;
+
+    empty_batch(batch);
+    reports_clear(&batch->reports);
+    g_free(batch);
+}
+
+static bool take_batch(void *batch_data, void *data)
+{
+    Batch *batch = batch_data;
+    Queue *queue = data;
+
+    empty_batch(batch);
+    for (; queue->count > 0 && batch->count < BATCH_FILES; queue->count--)
+        batch->items[batch->count++] = (Item){.entry = *queue->entries++};
+    return batch->count > 0;
+}
+
+static bool process(const Traversal *traversal, Pass *pass, Item *item, Reports *reports)
+{
+    if (traversal->mode == MODE_COPY)
+        return copy_file(pass, &item->error);
+    if (pass->file->kind == MAIL_NONE)
+        return true;
+    if (traversal->mode == MODE_IN_PLACE)
+        return in_place_convert(pass, &item->replacement, &item->error);
+    if (traversal->output != NULL &&
+        !output_check_input(traversal->output, pass->file->input, &item->error))
+        return false;
+    return reports != NULL ? pass_collect(pass, reports, &item->error)
+                           : pass_report(pass, traversal->output, &item->error);
+}
+
+/* @reports is NULL when it is the item's turn. */
+static void visit_file(const FolderFiles *files, Item *item, Reports *reports)
+{
+    Run *run = files->traversal->run;
+    g_auto(MailFile) file;
+    Pass pass = {.run = run, .file = &file, .is_alone = reports == NULL};
+
+    if (!mail_file_open_found(&file, files->folder, item->entry->name, &item->error))
+        return;
+    item->waits_for_turn = file.kind == MAIL_MBOX && reports != NULL;
+    if (item->waits_for_turn || !process(files->traversal, &pass, item, reports))
+        return;
+    item->is_skipped = file.kind == MAIL_NONE;
+    item->foreign = file.foreign;
+    run_add(run, &pass.totals);
+    if (item->is_skipped)
+        run_advance(run, (guint64)input_status(file.input)->st_size);
+}
+
+static void visit_item(const FolderFiles *files, Item *item, Reports *reports)
+{
+    const Folder *folder = files->folder;
+    const char *name = item->entry->name;
+    const char *suffix = work_file_suffix(name);
+    Mode mode = files->traversal->mode;
+
+    if (suffix != NULL) {
+        if (mode == MODE_IN_PLACE && strcmp(suffix, STAGED_SUFFIX) == 0)
+            staged_remove_if_stale(folder->fd, name);
+    } else if (item->entry->type != DT_REG) {
+        item->is_skipped = mode != MODE_COPY ||
+                           copy_special(files->traversal->run, folder, item->entry, &item->error);
+    } else if (mode != MODE_COPY && folder->kind == FOLDER_OPAQUE) {
+        item->is_skipped = true;
+    } else if (reports->text.length > MOST_REPORTED) {
+        item->waits_for_turn = true;
+    } else {
+        visit_file(files, item, reports);
+    }
+}
+
+static void work_on_batch(void *batch_data, void *data)
+{
+    Batch *batch = batch_data;
+    const Queue *queue = data;
+
+    for (Item *item = batch->items; item < batch->items + batch->count; item++) {
+        visit_item(queue->files, item, &batch->reports);
+        item->reports_end = reports_count(&batch->reports);
+    }
+}
+
+bool traversal_must_stop(const Traversal *traversal, const GError *error)
+{
+    return traversal->run->is_over || g_error_matches(error, IO_ERROR, IO_ERROR_INTERRUPTED) ||
+           (traversal->mode == MODE_COPY && g_error_matches(error, IO_ERROR, IO_ERROR_WRITE));
+}
+
+/* Lock files and deliveries in tmp come and go; one that is gone for good is no failure. */
+static bool is_gone(const Folder *folder, const Item *item)
+{
+    const char *name = item->entry->name;
+
+    return g_error_matches(item->error, IO_ERROR, IO_ERROR_VANISHED) &&
+           (folder->kind == FOLDER_OPAQUE || strstr(name, ".lock") != NULL) &&
+           !file_exists(folder->fd, name);
+}
+
+static void tell_skipped(Run *run, const char *path, const Item *item)
+{
+    run_add(run, &(Totals){.skipped_files = 1, .foreign_files = item->foreign != NULL ? 1 : 0});
+    if (item->foreign != NULL)
+        run_notice(run, NOTICE_WARNINGS, "%s: left as it is: %s", path, item->foreign);
+    else
+        run_notice(run, NOTICE_ALL, "%s: not read as mail", path);
+}
+
+static bool finish_item(Queue *queue, const Batch *batch, Item *item)
+{
+    const FolderFiles *files = queue->files;
+    const Traversal *traversal = files->traversal;
+    g_autofree char *path = folder_path_of(files->folder, item->entry->name);
+
+    if (!reports_deliver(&batch->reports, item > batch->items ? item[-1].reports_end : 0,
+                         item->reports_end, path, traversal->run, traversal->output, &queue->fatal))
+        return false;
+    if (item->waits_for_turn)
+        visit_file(files, item, NULL);
+    if (item->is_skipped)
+        tell_skipped(traversal->run, path, item);
+
+    bool vanished = g_error_matches(item->error, IO_ERROR, IO_ERROR_VANISHED);
+    if (files->on_moved != NULL && (vanished || item->replacement.name != NULL))
+        files->on_moved(files->data, item->entry, vanished ? NULL : &item->replacement);
+    else if (item->error != NULL && traversal_must_stop(traversal, item->error))
+        queue->fatal = g_steal_pointer(&item->error);
+    else if (item->error != NULL && !is_gone(files->folder, item))
+        run_fail_file(traversal->run, item->error);
+    return queue->fatal == NULL && !traversal->run->is_over;
+}
+
+static bool finish_batch(void *batch_data, void *data)
+{
+    Batch *batch = batch_data;
+
+    for (Item *item = batch->items; item < batch->items + batch->count; item++) {
+        if (!finish_item(data, batch, item))
+            return false;
+    }
+    return true;
+}
+
+/* This comes first, so that mail that a killed run had to leave is converted with the rest. */
+static void recover(const FolderFiles *files, const char *name)
+{
+    g_autoptr(GError) failure = NULL;
+
+    if (g_strcmp0(work_file_suffix(name), MBOX_NOTE_SUFFIX) == 0 &&
+        !mbox_recover(files->folder, name, &failure))
+        run_fail_file(files->traversal->run, failure);
+    if (g_str_has_suffix(name, ".lock")) {
+        g_autofree char *locked = g_strndup(name, strlen(name) - strlen(".lock"));
+
+        if (file_exists(files->folder->fd, locked))
+            lock_remove_if_stale(files->folder->fd, locked);
+    }
+}
+
+bool folder_files_visit(const FolderFiles *files, DirectoryEntry *const *entries, size_t count,
+                        GError **error)
+{
+    static const Stages stages = {new_batch, free_batch, take_batch, work_on_batch, finish_batch};
+    Queue queue = {files, entries, count, NULL};
+
+    if (files->traversal->mode == MODE_IN_PLACE && files->folder->kind == FOLDER_PLAIN) {
+        for (size_t i = 0; i < count; i++)
+            recover(files, entries[i]->name);
+    }
+    pipeline_run(&stages, &queue, files->traversal->run->jobs);
+    return queue.fatal == NULL || fail_with(error, &queue.fatal);
+}

@@ -1,0 +1,39 @@
+/*
+ * An open directory of a mail store. All access goes through descriptors opened one level at a
+ * time, so no symbolic link is followed.
+ */
+#pragma once
+
+#include "io/error.h"
+
+typedef enum {
+    FOLDER_PLAIN,
+    FOLDER_MESSAGES, /* the cur or new of a Maildir */
+    FOLDER_OPAQUE,   /* nothing in it is read as mail: backups, say, or the tmp of a Maildir */
+    FOLDER_OUTSIDE,  /* only holds a path that the user named */
+} FolderKind;
+
+typedef struct {
+    FolderKind kind;
+    char *path;
+    Descriptor fd;
+    Descriptor staging; /* where a Maildir builds its files; otherwise -1 */
+    Descriptor copy;    /* its counterpart, while it is being copied; otherwise -1 */
+} Folder;
+
+/* The directory that holds @path. A Folder must be cleared even if opening it fails. */
+bool folder_open_outside(Folder *folder, const char *path, bool to_change, GError **error);
+bool folder_open(Folder *folder, const Folder *parent, const char *name, FolderKind kind,
+                 GError **error);
+void folder_clear(Folder *folder);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folder, folder_clear)
+
+char *folder_path_of(const Folder *folder, const char *name);
+
+static inline int folder_staging(const Folder *folder)
+{
+    return folder->staging >= 0 ? folder->staging : folder->fd;
+}
+
+/* Whether @name is that of an original that someone has set aside: "x.orig" or "x.orig.2". */
+bool name_is_set_aside(const char *name);

@@ -1,0 +1,87 @@
+#include "mailbox/maildir.h"
+
+#include "bytes/search.h"
+#include "io/directory.h"
+#include "io/linux.h"
+
+/* Copies made by git or zip lose their empty folders. */
+bool maildir_is_at(int directory)
+{
+    return directory_exists(directory, "cur") ||
+           (directory_exists(directory, "new") && directory_exists(directory, "tmp"));
+}
+
+bool maildir_is_message_folder(const char *name)
+{
+    return strcmp(name, "cur") == 0 || strcmp(name, "new") == 0;
+}
+
+bool maildir_keeps_messages_in(const char *path)
+{
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *above = g_path_get_dirname(path);
+    g_auto(Descriptor) fd = maildir_is_message_folder(name) ? linux_open_for_search(above) : -1;
+
+    return fd >= 0 && maildir_is_at(fd);
+}
+
+/* The name before its flags. Where a colon is not allowed, mbsync and others use ';' or '!'. */
+static Span unique_part(const char *name)
+{
+    const char *flags = g_strrstr(name, "2,");
+
+    if (strchr(name, ':') == NULL && flags != NULL && flags > name &&
+        byte_is_one_of(flags[-1], ";!"))
+        return span_between(name, flags - 1);
+    return (Span){name, strcspn(name, ":")};
+}
+
+bool maildir_name_needs_lines(const char *name)
+{
+    return span_has_text(unique_part(name), SPAN(",W="));
+}
+
+/* Returns where the number is in @name, or 0 if it has no such @key. */
+static gssize set_size(GString *name, const char *key, guint64 size)
+{
+    const char *found = g_strstr_len(name->str, (gssize)unique_part(name->str).length, key);
+
+    if (found == NULL)
+        return 0;
+
+    const char *digits = found + strlen(key);
+    gssize position = digits - name->str;
+    g_autofree char *number = g_strdup_printf("%" G_GUINT64_FORMAT, size);
+
+    g_string_erase(name, position, (gssize)strspn(digits, G_CSET_DIGITS));
+    g_string_insert(name, position, number);
+    return position;
+}
+
+char *maildir_resized_name(const char *name, guint64 size, guint64 size_with_crlf)
+{
+    GString *resized = g_string_new(name);
+    Span unique = unique_part(name);
+
+    if (!span_has_text(unique, SPAN(",S=")))
+        g_string_insert(resized, (gssize)unique.length, ",S=");
+    set_size(resized, ",W=", size_with_crlf);
+
+    /* Caches go by the name, so it must change even if the size does not. */
+    gssize digits = set_size(resized, ",S=", size);
+    if (strcmp(resized->str, name) == 0)
+        g_string_insert_c(resized, digits, '0');
+    return g_string_free(resized, FALSE);
+}
+
+/* FNV-1a. The inode tells apart two files of one name, and the name two links to one file. */
+gsize maildir_identity(const char *name, ino_t inode)
+{
+    const guint64 prime = G_GUINT64_CONSTANT(0x100000001B3);
+    guint64 hash = (guint64)inode * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
+    Span unique = unique_part(name);
+
+    for (size_t i = 0; i < unique.length; i++)
+        hash = (hash ^ (unsigned char)unique.data[i]) * prime;
+    return (gsize)hash;
+}

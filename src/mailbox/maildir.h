@@ -1,0 +1,23 @@
+/* Maildir folders and file names. */
+#pragma once
+
+#include "bytes/span.h"
+
+#include <sys/types.h>
+
+bool maildir_is_at(int directory);
+
+/* Whether @name is one of the two folders of a Maildir that hold its messages. */
+bool maildir_is_message_folder(const char *name);
+
+/* Whether @path, which has no symbolic links, is such a folder of a Maildir. */
+bool maildir_keeps_messages_in(const char *path);
+
+/* Whether the message @name records its size with CRLF line ends, which takes counting. */
+bool maildir_name_needs_lines(const char *name);
+
+/* A new name for the message @name, with S= set and any W= too. Its flags and the rest stay. */
+char *maildir_resized_name(const char *name, guint64 size, guint64 size_with_crlf);
+
+/* A number for a message that stays the same when a client changes its flags or moves it to cur. */
+gsize maildir_identity(const char *name, ino_t inode);
