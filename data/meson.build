@@ -26,6 +26,7 @@ if dependency('gobject-introspection-1.0', required: introspection).found()
   gir = custom_target(
     output: 'Basemail-0.gir',
     depends: libbasemail,
+    depend_files: public_header,
     command: [
       ['env', '-C', meson.current_build_dir(), find_program('g-ir-scanner')],
       ['--quiet', '--warn-all', get_option('werror') ? '--warn-error' : [], '--no-libtool'],
@@ -43,4 +44,13 @@ if dependency('gobject-introspection-1.0', required: introspection).found()
     install: true,
     install_dir: get_option('libdir') / 'girepository-1.0',
   )
+
+  # PyGObject comes from the system's packages, so the system's Python is the one that has it.
+  python_folder = run_command(
+    find_program('/usr/bin/python3', 'python3'),
+    files('python_folder.py'),
+    get_option('prefix'),
+    check: true,
+  )
+  install_data('Basemail.py', install_dir: python_folder.stdout().strip() / 'gi/overrides')
 endif

@@ -402,19 +402,19 @@ gboolean basemail_visit(const BasemailOptions *options, GBytes *input, BasemailE
  * basemail_list_entities:
  * @options: (nullable): how to read @input
  *
- * Returns: (transfer full) (element-type BasemailEntity): what basemail_visit() would report,
- *   in an array that frees its elements; %NULL on error
+ * Returns: (transfer full) (element-type BasemailEntity): what basemail_visit() would report.
+ *   The list is empty on error. Free it with g_list_free_full() or g_autolist().
  */
-GPtrArray *basemail_list_entities(const BasemailOptions *options, GBytes *input, GError **error);
+GList *basemail_list_entities(const BasemailOptions *options, GBytes *input, GError **error);
 
 /**
  * basemail_list_references:
  * @options: (nullable): how to read @input
  *
- * Returns: (transfer full) (element-type BasemailReference): what basemail_visit() would
- *   report, in an array that frees its elements; %NULL on error
+ * Returns: (transfer full) (element-type BasemailReference): what basemail_visit() would report.
+ *   The list is empty on error. Free it with g_list_free_full() or g_autolist().
  */
-GPtrArray *basemail_list_references(const BasemailOptions *options, GBytes *input, GError **error);
+GList *basemail_list_references(const BasemailOptions *options, GBytes *input, GError **error);
 
 /**
  * basemail_read_header:

@@ -28,18 +28,27 @@ gboolean basemail_visit(const BasemailOptions *options, GBytes *input, BasemailE
                  error);
 }
 
-/* Copies that are gathered for a list. Their memory is the host's, so it has no limit of ours. */
+/* Copies for the host. Their memory is its own, so no limit of ours applies to them. */
 typedef struct {
     Memory memory;
-    Buffer pointers;
-} Gathered;
+    GList *backwards;
+} Copies;
 
-static void gather(Gathered *gathered, void *copy, GDestroyNotify free_copy)
+static void add_entity(const BasemailEntity *entity, void *data)
 {
-    if (copy != NULL && buffer_reserve(&gathered->pointers, sizeof copy) != NULL)
-        BUFFER_PUSH(&gathered->pointers, copy);
-    else if (copy != NULL)
-        free_copy(copy);
+    Copies *copies = data;
+
+    if (!copies->memory.exhausted)
+        copies->backwards = g_list_prepend(copies->backwards, entity_copy(entity, &copies->memory));
+}
+
+static void add_reference(const BasemailReference *reference, void *data)
+{
+    Copies *copies = data;
+
+    if (!copies->memory.exhausted)
+        copies->backwards =
+            g_list_prepend(copies->backwards, reference_copy(reference, &copies->memory));
 }
 
 static void free_entity(void *entity)
@@ -47,59 +56,36 @@ static void free_entity(void *entity)
     basemail_entity_free(entity);
 }
 
-static void gather_entity(const BasemailEntity *entity, void *data)
+static GList *make_list(const BasemailOptions *options, GBytes *input, Listener listener,
+                        GDestroyNotify free_copy, GError **error)
 {
-    Gathered *gathered = data;
+    Copies copies = {0};
 
-    gather(gathered, entity_copy(entity, &gathered->memory), free_entity);
-}
-
-static void gather_reference(const BasemailReference *reference, void *data)
-{
-    Gathered *gathered = data;
-
-    gather(gathered, reference_copy(reference, &gathered->memory), g_free);
-}
-
-static GPtrArray *make_list(const BasemailOptions *options, GBytes *input, Listener listener,
-                            GDestroyNotify free_copy, GError **error)
-{
-    Gathered gathered = {.pointers = buffer_new(&gathered.memory)};
-
-    listener.entity_data = listener.reference_data = &gathered;
+    listener.entity_data = listener.reference_data = &copies;
 
     bool visited = visit(options, input, listener, error);
-    guint count = (guint)BUFFER_COUNT(&gathered.pointers, void *);
-    g_autoptr(GPtrArray) list = g_ptr_array_new_with_free_func(free_copy);
-    void **copies = BUFFER_ITEMS(&gathered.pointers, void *);
-
-    if (visited && gathered.memory.exhausted)
+    if (visited && !copies.memory.exhausted)
+        return g_list_reverse(copies.backwards);
+    if (visited)
         set_memory_error(error);
-    visited = visited && !gathered.memory.exhausted;
-    for (guint i = 0; i < count; i++) {
-        if (visited)
-            g_ptr_array_add(list, copies[i]);
-        else
-            free_copy(copies[i]);
-    }
-    buffer_clear(&gathered.pointers);
-    return visited ? g_steal_pointer(&list) : NULL;
+    g_list_free_full(copies.backwards, free_copy);
+    return NULL;
 }
 
-GPtrArray *basemail_list_entities(const BasemailOptions *options, GBytes *input, GError **error)
+GList *basemail_list_entities(const BasemailOptions *options, GBytes *input, GError **error)
 {
     g_return_val_if_fail(input != NULL, NULL);
     g_return_val_if_fail(error == NULL || *error == NULL, NULL);
 
-    return make_list(options, input, (Listener){.on_entity = gather_entity}, free_entity, error);
+    return make_list(options, input, (Listener){.on_entity = add_entity}, free_entity, error);
 }
 
-GPtrArray *basemail_list_references(const BasemailOptions *options, GBytes *input, GError **error)
+GList *basemail_list_references(const BasemailOptions *options, GBytes *input, GError **error)
 {
     g_return_val_if_fail(input != NULL, NULL);
     g_return_val_if_fail(error == NULL || *error == NULL, NULL);
 
-    return make_list(options, input, (Listener){.on_reference = gather_reference}, g_free, error);
+    return make_list(options, input, (Listener){.on_reference = add_reference}, g_free, error);
 }
 
 /* GLib's boxed types have no way to report that a copy failed. */

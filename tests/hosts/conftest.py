@@ -50,5 +50,6 @@ def installed(prefix, monkeypatch):
     monkeypatch.setenv("PATH", f"{prefix}/bin:{os.environ['PATH']}")
     monkeypatch.setenv("PKG_CONFIG_PATH", f"{prefix}/lib/pkgconfig")
     monkeypatch.setenv("LD_LIBRARY_PATH", f"{prefix}/lib")
+    monkeypatch.setenv("PYTHONPATH", str(next(prefix.glob("lib/python*/*-packages"))))
     monkeypatch.setenv("GI_TYPELIB_PATH", f"{prefix}/lib/girepository-1.0")
     return prefix

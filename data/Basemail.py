@@ -1,0 +1,99 @@
+"""What makes the Basemail typelib feel like Python. PyGObject loads this from gi/overrides."""
+
+from collections.abc import Callable
+from typing import Any
+
+from gi.module import get_introspection_module
+from gi.repository import GLib
+
+__all__ = ["list_entities", "list_references", "read_header", "rewrite", "visit"]
+
+_library = get_introspection_module("Basemail")
+
+Callback = Callable[..., Any]
+
+
+def _as_input(data: Any) -> Any:
+    return data if isinstance(data, GLib.Bytes) else GLib.Bytes(bytes(memoryview(data)))
+
+
+class _Callbacks:
+    """Carries an exception out of a callback. C cannot, so PyGObject would only print it."""
+
+    def __init__(self) -> None:
+        self.error: BaseException | None = None
+
+    def guard(self, callback: Callback | None, data: tuple[Any, ...]) -> Callback | None:
+        if callback is None:
+            return None
+        function = callback
+
+        def guarded(item: Any) -> Any:
+            try:
+                return None if self.error else function(item.copy(), *data)
+            except BaseException as error:
+                self.error = error
+                return None
+
+        return guarded
+
+    def call(self, function: Callback, *arguments: Any) -> Any:
+        try:
+            return function(*arguments)
+        finally:
+            if self.error:
+                raise self.error
+
+
+def rewrite(options: Any, input: Any, replace: Callback | None = None, *user_data: Any) -> Any:
+    """Returns a Result. `replace` gets each Reference, and returns None or a URL."""
+
+    def checked(*arguments: Any) -> str | None:
+        answer = replace(*arguments) if replace else None
+        if answer is None or isinstance(answer, str):
+            return answer
+        raise TypeError(f"a replacement is a str or None, not {type(answer).__name__}")
+
+    callbacks = _Callbacks()
+    guarded = callbacks.guard(replace and checked, user_data)
+    return callbacks.call(_library.rewrite, options, _as_input(input), guarded)
+
+
+def visit(
+    options: Any,
+    input: Any,
+    on_entity: Callback | None = None,
+    *more: Any,
+    entity_data: tuple[Any, ...] = (),
+    on_reference: Callback | None = None,
+) -> Any:
+    """visit(options, input, on_entity, on_reference), with either callback None or left out.
+
+    A tuple of data for on_entity may stand between the two, and data for on_reference after them.
+    """
+    if more and (isinstance(more[0], tuple) or (more[0] is None and len(more) > 1)):
+        entity_data, more = more[0] or (), more[1:]
+    if more:
+        on_reference, more = more[0], more[1:]
+
+    callbacks = _Callbacks()
+    return callbacks.call(
+        _library.visit,
+        options,
+        _as_input(input),
+        callbacks.guard(on_entity, entity_data),
+        (),
+        callbacks.guard(on_reference, more),
+    )
+
+
+def list_entities(options: Any, input: Any) -> Any:
+    return _library.list_entities(options, _as_input(input))
+
+
+def list_references(options: Any, input: Any) -> Any:
+    return _library.list_references(options, _as_input(input))
+
+
+def read_header(message: Any, name: str) -> Any:
+    return _library.read_header(_as_input(message), name)
