@@ -96,6 +96,9 @@ static void visit_file(const FolderFiles *files, Item *item, Reports *reports)
     item->waits_for_turn = file.kind == MAIL_MBOX && reports != NULL;
     if (item->waits_for_turn || !process(files->traversal, &pass, item, reports))
         return;
+    item->waits_for_turn = pass.needs_turn && reports != NULL;
+    if (item->waits_for_turn)
+        return;
     item->is_skipped = file.kind == MAIL_NONE;
     item->foreign = file.foreign;
     run_add(run, &pass.totals);
@@ -125,7 +128,7 @@ static void visit_item(const FolderFiles *files, Item *item, Reports *reports)
     }
 }
 
-static void work_on_batch(void *batch_data, void *data)
+static void work_on_batch(void *batch_data, G_GNUC_UNUSED const Turn *turn, void *data)
 {
     Batch *batch = batch_data;
     const Queue *queue = data;

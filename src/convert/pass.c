@@ -2,6 +2,8 @@
 
 #include "convert/pipeline.h"
 
+#define MOST_UNFLUSHED ((size_t)1 << 20)
+
 /* A message that is refused or changed. */
 typedef struct {
     size_t slice;
@@ -15,12 +17,18 @@ typedef struct {
     Record record;
 } Outcome;
 
-typedef struct {
+typedef struct Flow Flow;
+
+typedef struct Batch {
+    Flow *flow;
+    const Turn *turn;
+    size_t report_start; /* of the message being worked on */
+    bool is_dropped;     /* message_flush() could not pass its reports on */
+
     Slices slices;
     Buffer outcomes;
     Reports made;
     void *memo;
-    GDestroyNotify free_memo;
     guint64 first_number;
     guint64 end_offset;
     Totals totals;
@@ -34,7 +42,7 @@ typedef enum {
 } Goal;
 
 /* A pass under way. */
-typedef struct {
+struct Flow {
     Pass *pass;
     Goal goal;
     Output *output;
@@ -46,16 +54,15 @@ typedef struct {
     guint64 numbered;
     GError *read_error;
     GError *write_error;
-} Flow;
+};
 
 static void *new_batch(void *data)
 {
-    const Flow *flow = data;
     Batch *batch = g_new0(Batch, 1);
 
     reports_init(&batch->made);
     batch->slices.slices = batch->outcomes = buffer_new(&batch->made.memory);
-    batch->free_memo = flow->pass->run->task.free_memo;
+    batch->flow = data;
     return batch;
 }
 
@@ -76,7 +83,7 @@ static void free_batch(void *data)
 
     drop_outcomes(batch);
     if (batch->memo != NULL)
-        batch->free_memo(batch->memo);
+        batch->flow->pass->run->task.free_memo(batch->memo);
     buffer_clear(&batch->slices.chunk.storage);
     buffer_clear(&batch->slices.slices);
     buffer_clear(&batch->outcomes);
@@ -99,6 +106,26 @@ static bool take_batch(void *batch_data, void *data)
     return slices->length > 0;
 }
 
+static bool deliver(Flow *flow, const Batch *batch)
+{
+    return reports_deliver(&batch->made, 0, reports_count(&batch->made), flow->pass->file->path,
+                           flow->pass->run, flow->output, &flow->write_error);
+}
+
+void message_flush(Message *message)
+{
+    Batch *batch = message->batch;
+    Flow *flow = batch->flow;
+
+    if (message->out->length < MOST_UNFLUSHED)
+        return;
+    reports_close(&batch->made, message->number);
+    batch->is_dropped = batch->is_dropped || flow->goal != GOAL_REPORT ||
+                        !pipeline_wait_for(batch->turn) || !deliver(flow, batch);
+    reports_empty(&batch->made);
+    batch->report_start = 0;
+}
+
 static bool is_lack_of_memory(const GError *error)
 {
     return g_error_matches(error, BASEMAIL_ERROR, BASEMAIL_ERROR_MEMORY) ||
@@ -110,16 +137,16 @@ static void work_on_message(const Flow *flow, Batch *batch, Message *message, si
     const Run *run = flow->pass->run;
     g_autoptr(GBytes) bytes = g_bytes_new_static(message->text.data, message->text.length);
     Buffer *out = message->out;
-    size_t start = out->length;
     GError *refusal = NULL;
 
+    batch->report_start = out->length;
     message->bytes = bytes;
     message->result = NULL;
     message->out_replaces_text = false;
     if (run->count != NULL)
         run->count(message, NULL, &refusal);
     if (!run->task.work(message, run->task.data, refusal == NULL ? &refusal : NULL))
-        out->length = start;
+        out->length = batch->report_start;
     if (refusal != NULL) {
         batch->made.memory.exhausted |= is_lack_of_memory(refusal);
         batch->totals.refused++;
@@ -127,7 +154,7 @@ static void work_on_message(const Flow *flow, Batch *batch, Message *message, si
     /* A pass that writes mail has no use for reports, and any other none for mail. */
     bool writes = flow->goal == GOAL_WRITE;
     if (message->out_replaces_text != writes)
-        out->length = start;
+        out->length = batch->report_start;
     if (!writes) {
         reports_close(&batch->made, message->number);
         g_clear_pointer(&message->result, basemail_result_unref);
@@ -135,14 +162,15 @@ static void work_on_message(const Flow *flow, Batch *batch, Message *message, si
     if (refusal == NULL && message->result == NULL && !(writes && message->out_replaces_text))
         return;
 
-    Outcome outcome = {slice, message->number, refusal, message->result, start, 0, {.length = 0}};
+    Outcome outcome = {slice, message->number, refusal, message->result,
+                       .start = batch->report_start};
     if (flow->backup != NULL && outcome.result != NULL)
         record_describe(&outcome.record, message->text, outcome.result, out);
     outcome.end = out->length;
     BUFFER_PUSH(&batch->outcomes, outcome);
 }
 
-static void work_on_batch(void *batch_data, void *data)
+static void work_on_batch(void *batch_data, const Turn *turn, void *data)
 {
     Batch *batch = batch_data;
     const Flow *flow = data;
@@ -156,11 +184,13 @@ static void work_on_batch(void *batch_data, void *data)
         .totals = &batch->totals,
         .memo = &batch->memo,
         .out = &batch->made.text,
+        .batch = batch,
     };
 
     drop_outcomes(batch);
     reports_empty(&batch->made);
     batch->totals = (Totals){0};
+    batch->turn = turn;
     for (size_t i = 0; i < BUFFER_COUNT(&batch->slices.slices, Slice); i++) {
         Slice slice = BUFFER_ITEMS(&batch->slices.slices, Slice)[i];
 
@@ -270,6 +300,10 @@ static bool finish_batch(void *batch_data, void *data)
     Pass *pass = flow->pass;
     const char *path = pass->file->path;
 
+    if (batch->is_dropped) {
+        pass->needs_turn = true;
+        return false;
+    }
     if (batch->made.memory.exhausted)
         return fail_memory(&flow->write_error, path);
     if (pass->run->interrupted)
@@ -279,8 +313,7 @@ static bool finish_batch(void *batch_data, void *data)
         lock_refresh(pass->lock);
     switch (flow->goal) {
     case GOAL_REPORT:
-        return reports_deliver(&batch->made, 0, reports_count(&batch->made), path, pass->run,
-                               flow->output, &flow->write_error);
+        return deliver(flow, batch);
     case GOAL_COLLECT:
         reports_append(flow->reports, &batch->made);
         return true;

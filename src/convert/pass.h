@@ -12,6 +12,7 @@ typedef struct {
     Lock *lock;    /* to be kept fresh, or NULL */
 
     Totals totals;       /* of the last pass; the caller adds them to the run */
+    bool needs_turn;     /* pass_collect() gave up, as a report was too large to wait */
     guint64 told;        /* an earlier pass has told of this many messages... */
     guint64 told_offset; /* ...and this much of the file */
 } Pass;

@@ -24,6 +24,11 @@ typedef struct {
     guint64 finished;
 } Pipeline;
 
+struct Turn {
+    Pipeline *pipeline;
+    guint64 ticket;
+};
+
 static void *run_thread(void *data);
 
 /* A thread that cannot be started only makes the run slower. */
@@ -60,14 +65,22 @@ static bool take(Pipeline *pipeline, void *batch, guint64 *ticket)
     return taken;
 }
 
-static void finish(Pipeline *pipeline, void *batch, guint64 ticket)
+bool pipeline_wait_for(const Turn *turn)
 {
+    Pipeline *pipeline = turn->pipeline;
+
     pthread_mutex_lock(&pipeline->turning);
-    while (pipeline->finished != ticket)
+    while (pipeline->finished != turn->ticket)
         pthread_cond_wait(&pipeline->turned, &pipeline->turning);
     pthread_mutex_unlock(&pipeline->turning);
+    return !pipeline->stopped;
+}
 
-    if (!pipeline->stopped && !pipeline->stages->finish(batch, pipeline->data))
+static void finish(void *batch, const Turn *turn)
+{
+    Pipeline *pipeline = turn->pipeline;
+
+    if (pipeline_wait_for(turn) && !pipeline->stages->finish(batch, pipeline->data))
         pipeline->stopped = true;
 
     pthread_mutex_lock(&pipeline->turning);
@@ -81,9 +94,9 @@ static void *run_thread(void *data)
     Pipeline *pipeline = data;
     void *batch = pipeline->stages->new_batch(pipeline->data);
 
-    for (guint64 ticket = 0; take(pipeline, batch, &ticket);) {
-        pipeline->stages->work(batch, pipeline->data);
-        finish(pipeline, batch, ticket);
+    for (Turn turn = {pipeline, 0}; take(pipeline, batch, &turn.ticket);) {
+        pipeline->stages->work(batch, &turn, pipeline->data);
+        finish(batch, &turn);
     }
     pipeline->stages->free_batch(batch);
     return NULL;

@@ -6,13 +6,16 @@
 
 #include "bytes/span.h"
 
+/* A batch's place in the order. */
+typedef struct Turn Turn;
+
 typedef struct {
     void *(*new_batch)(void *data);
     void (*free_batch)(void *batch);
     /* One thread at a time. False when nothing is left. */
     bool (*take)(void *batch, void *data);
     /* Any number of threads at once. */
-    void (*work)(void *batch, void *data);
+    void (*work)(void *batch, const Turn *turn, void *data);
     /* One thread at a time, in the order of taking. False stops the pipeline. */
     bool (*finish)(void *batch, void *data);
 } Stages;
@@ -22,3 +25,9 @@ typedef struct {
  * is a second batch.
  */
 void pipeline_run(const Stages *stages, void *data, unsigned threads);
+
+/*
+ * Waits until all earlier batches are finished, so that work may do what is otherwise left to the
+ * finishing stage. False if the pipeline has stopped.
+ */
+bool pipeline_wait_for(const Turn *turn);

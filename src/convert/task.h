@@ -33,7 +33,16 @@ typedef struct {
     /* A task that changes the message sets one of these. */
     BasemailResult *result;
     bool out_replaces_text;
+
+    struct Batch *batch; /* the pipeline's own */
 } Message;
+
+/*
+ * Passes on what the task has appended so far, if that is much. A task whose report can be far
+ * larger than its message calls this between lines, and finish() then gets that report in several
+ * pieces.
+ */
+void message_flush(Message *message);
 
 /* What a task appended to Message.out, if that is anything. */
 typedef struct {

@@ -36,7 +36,8 @@ static void name_message(const Message *message)
 
 static void show_link(const BasemailReference *reference, void *data)
 {
-    Buffer *out = data;
+    Message *message = data;
+    Buffer *out = message->out;
 
     if (reference->action != BASEMAIL_ACTION_RESOLVED)
         return;
@@ -47,6 +48,7 @@ static void show_link(const BasemailReference *reference, void *data)
     text_append(out, " -> ");
     text_append_printable(out, reference->url);
     text_append(out, "\n");
+    message_flush(message);
 }
 
 bool task_preview(Message *message, void *data, GError **error)
@@ -56,8 +58,7 @@ bool task_preview(Message *message, void *data, GError **error)
     if (message->result == NULL)
         return true;
     name_message(message);
-    return basemail_visit(message->options, message->bytes, NULL, NULL, show_link, message->out,
-                          error);
+    return basemail_visit(message->options, message->bytes, NULL, NULL, show_link, message, error);
 }
 
 static bool undo(Message *message, void *data, GError **error)
