@@ -97,6 +97,19 @@ Base64Layout base64_decode(Span body, Span line_end, Buffer *out)
     return layout;
 }
 
+void base64_append(Buffer *out, Span content)
+{
+    char *room = buffer_reserve(out, content.length / 3 * 4 + 8);
+    int state = 0;
+    int save = 0;
+
+    if (room == NULL)
+        return;
+    room += g_base64_encode_step((const guchar *)content.data, content.length, FALSE, room, &state,
+                                 &save);
+    out->length = (size_t)(room - out->data) + g_base64_encode_close(FALSE, room, &state, &save);
+}
+
 static void append_in_lines(Buffer *out, const Base64Layout *layout, Span digits, size_t *column)
 {
     while (digits.length > 0) {

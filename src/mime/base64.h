@@ -18,5 +18,8 @@ typedef struct {
 /* Appends the content of @body to @out. @line_end is for data that has only one line. */
 Base64Layout base64_decode(Span body, Span line_end, Buffer *out);
 
+/* Appends @content in base64, as one line. */
+void base64_append(Buffer *out, Span content);
+
 /* Adds the edit that replaces the data with @content. False if that would change the footer. */
 bool base64_apply_edits(const Base64Layout *layout, const Splice *content, Edits *out);

@@ -16,6 +16,9 @@ typedef struct {
     bool in_naming_rule;    /* a URL here is only a name */
     size_t depth;           /* of parentheses */
     size_t image_set_depth; /* the depth at which strings are URLs, or 0 */
+    bool strict;
+    bool awaits_import;     /* no URL has followed the last @import */
+    const char *naming_end; /* a rule that starts later names nothing */
 } CssScanner;
 
 static size_t newline_length(const char *at, const char *end)
@@ -69,7 +72,7 @@ static Span read_name(CssScanner *css, char *out)
     const char *end = css->end;
     size_t length = 0;
 
-    while (at < end && (is_name_byte(*at) || *at == '\\')) {
+    while (at < end && (is_name_byte(*at) || (*at == '\\' && newline_length(at + 1, end) == 0))) {
         Escape read =
             *at == '\\' ? read_escape(at, end, out + length) : escape_literal(at, out + length);
 
@@ -83,9 +86,10 @@ static Span read_name(CssScanner *css, char *out)
 static void emit_url(CssScanner *css, Span url, char quote)
 {
     css->emitter.reference.place.inner_quote = quote;
-    css->emitter.reference.role = css->after_import   ? ROLE_IMPORT
+    css->emitter.reference.role = css->awaits_import  ? ROLE_IMPORT
                                   : css->in_font_face ? ROLE_FONT
                                                       : ROLE_RESOURCE;
+    css->awaits_import = false;
     if (!css->in_naming_rule)
         emit(&css->emitter, url);
 }
@@ -122,7 +126,7 @@ static void scan_bare_url(CssScanner *css)
 }
 
 /* The cursor is just past the parenthesis. */
-static void scan_function(CssScanner *css, Span name)
+static void scan_function(CssScanner *css, Span name, Span written)
 {
     if (span_equal_nocase(name, SPAN("url"))) {
         css->at = skip_spaces(css->at, css->end);
@@ -133,6 +137,11 @@ static void scan_function(CssScanner *css, Span name)
             scan_bare_url(css);
         }
         return;
+    }
+    if (css->strict && (css->image_set_depth > 0 ? !span_equal_nocase(name, SPAN("type"))
+                                                 : span_in_list_nocase(name, "src image"))) {
+        css->emitter.reference.role = ROLE_COMPUTED;
+        emit(&css->emitter, written);
     }
     css->depth++;
     if (span_equal_nocase(name, SPAN("image-set")) ||
@@ -154,7 +163,10 @@ static void scan_name(CssScanner *css, const char *mark)
     Span name = read_name(css, storage);
     if (css->at < css->end && *css->at == '(') {
         css->at++;
-        scan_function(css, is_hash ? SPAN("") : name);
+        scan_function(css, is_hash ? SPAN("") : name, span_between(mark, css->at - 1));
+    } else if (css->at == mark) {
+        /* A backslash before a line end is no escape. */
+        css->at++;
     }
 }
 
@@ -163,9 +175,10 @@ static void scan_at_keyword(CssScanner *css)
     char storage[NAME_CAPACITY + ESCAPE_MAX_PRODUCED];
     Span name = read_name(css, storage);
 
-    css->after_import = span_equal_nocase(name, SPAN("import"));
+    css->awaits_import = css->after_import = span_equal_nocase(name, SPAN("import"));
     css->in_font_face = span_equal_nocase(name, SPAN("font-face"));
-    css->in_naming_rule = span_in_list_nocase(name, "namespace document -moz-document");
+    css->in_naming_rule =
+        css->at < css->naming_end && span_in_list_nocase(name, "namespace document -moz-document");
 }
 
 static void skip_comment(CssScanner *css)
@@ -225,25 +238,41 @@ static void scan_mark(CssScanner *css, const char *mark)
     }
 }
 
-static void scan(Span text, Unescaped *outer, Quoting quoting, const Sink *sink)
+static CssScanner scanner_new(Span text, Unescaped *outer, Quoting quoting, const Sink *sink)
 {
     const Reference reference = {
         .name = SPAN("css"),
         .place = {.language = LANGUAGE_CSS, .attribute = quoting},
         .local_fragments = true,
     };
-    CssScanner css = {.at = text.data, .end = span_end(text), .emitter = {sink, reference, outer}};
 
+    return (CssScanner){.at = text.data,
+                        .end = span_end(text),
+                        .emitter = {sink, reference, outer},
+                        .naming_end = span_end(text)};
+}
+
+static void scan(CssScanner css)
+{
     for (const char *mark; (mark = search_mark(&css)) < css.end;)
         scan_mark(&css, mark);
 }
 
 void css_scan(Span css, const Sink *sink)
 {
-    scan(span_skip_bom(css), NULL, QUOTING_NONE, sink);
+    scan(scanner_new(span_skip_bom(css), NULL, QUOTING_NONE, sink));
 }
 
 void css_scan_attribute(Unescaped *value, Quoting quoting, const Sink *sink)
 {
-    scan(value->text, value, quoting, sink);
+    scan(scanner_new(value->text, value, quoting, sink));
+}
+
+void css_scan_strictly(Span css, bool is_sheet, const Sink *sink)
+{
+    CssScanner scanner = scanner_new(css, NULL, QUOTING_NONE, sink);
+
+    scanner.strict = true;
+    scanner.naming_end = is_sheet ? search_byte(css.data, span_end(css), '{') : css.data;
+    scan(scanner);
 }

@@ -15,6 +15,7 @@ static const Case sheets[] = {
     {"escapes with no end", "a{b:url(\\9[[ ftp://a/]]g\\2f[[./| ]]1)}",
      "type=text/css base=ftp://a/"},
     {"an escape that ends in a line break", "a{b:url('[[\\2e\r\n|http://a/b/]]')}"},
+    {"a backslash before a line break", "a{b:c\\\nurl(" G ")}"},
     {"an escaped backslash", "a{b:url(" G "[[\\5c./|/]]1)}"},
     {"escaped scheme", "a{b:url(\\68ttp\\:g)}"},
     {"bad url", "a{b:url(g h\\) url(g));c:url('g\n);d:url(" G ")}"},
