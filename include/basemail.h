@@ -175,7 +175,10 @@ gboolean basemail_options_set_base(BasemailOptions *options, const char *url, GE
  */
 void basemail_options_set_content_type(BasemailOptions *options, const char *content_type);
 
-/* A header that holds each message's retrieval URL. The first one added has priority. */
+/*
+ * A header that holds the retrieval URL of a message or part. The first one added has priority.
+ * Those of feed mail need not be added: they count after these and basemail_options_set_base().
+ */
 gboolean basemail_options_add_base_header(BasemailOptions *options, const char *name,
                                           GError **error);
 /* One more header whose value is a URL. Address, trace and signature headers are refused. */
@@ -290,6 +293,9 @@ const char *basemail_reason_explain(BasemailReason reason);
  * @content_id: (nullable): its Content-ID, without the angle brackets
  * @disposition: (nullable): such as `inline` or `attachment`, in lower case
  * @filename: (nullable): as the sender gave it, so it is not safe to use as a path
+ * @base_header: (nullable): the name of the header that @base was read from
+ * @suggested_header: (nullable): for a message that has no base, the name of a header that holds a
+ *   URL and might serve as one; see basemail_options_add_base_header()
  *
  * A message or one of its parts. Only the library makes these, and it may add members.
  */
@@ -304,6 +310,8 @@ typedef struct {
     const char *content_id;
     const char *disposition;
     const char *filename;
+    const char *base_header;
+    const char *suggested_header;
 } BasemailEntity;
 
 GType basemail_entity_get_type(void);
@@ -327,7 +335,7 @@ GBytes *basemail_entity_get_content(const BasemailEntity *entity, GError **error
 /**
  * BasemailReference:
  * @part: the part number of its entity
- * @where: `a@href` and the like, `css`, `text`, or the name of a header
+ * @where: `a@href` and the like, `css`, `markdown`, `text`, or the name of a header
  * @raw: as it is written
  * @url: (nullable): the absolute URL that it means, if it has one, even if it is kept
  * @base: (nullable): the base in force

@@ -53,6 +53,7 @@ library_sources = files(
   'call/budget.c',
   'call/options.c',
   'base/base.c',
+  'base/feed.c',
   'base/header-url.c',
   'base/scope.c',
   'keep/anchors.c',

@@ -7,6 +7,8 @@
 typedef struct {
     UrlBase url; /* its text is NUL-terminated ASCII */
     BasemailSource source;
+    Span header_name;  /* of the field that it was read from; otherwise empty */
+    bool is_from_feed; /* a retrieval URL that the user did not ask for */
     /* Why no link is resolved against it, or NONE. Either way it hides the bases outside it. */
     BasemailReason refusal;
     bool is_assumed;          /* it was written "//host/...", and serves only for showing links */

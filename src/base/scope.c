@@ -1,5 +1,6 @@
 #include "base/scope.h"
 
+#include "base/feed.h"
 #include "base/header-url.h"
 #include "mime/field.h"
 #include "url/not-urls.h"
@@ -14,7 +15,11 @@ static Base *read_base(Budget *budget, Span field, BasemailSource source, const 
                     source == BASEMAIL_SOURCE_CONTENT_LOCATION ? HEADER_LOCATION : HEADER_URL);
 
     Span url = header_url_read(&value);
-    return looks_like_template(url) ? NULL : base_new(budget, url, source, outer);
+    Base *base = looks_like_template(url) ? NULL : base_new(budget, url, source, outer);
+
+    if (base != NULL)
+        base->header_name = value.reference.name;
+    return base;
 }
 
 static Base *read_declared_base(Budget *budget, const Entity *entity)
@@ -32,13 +37,13 @@ static bool yields_to_retrieval_url(const Base *outer)
     return outer == NULL || outer->source == BASEMAIL_SOURCE_RETRIEVAL;
 }
 
-/* An attached message has its own retrieval URL, but that is still the outermost layer. */
+/* A part may have its own retrieval URL, but that is still the outermost layer. */
 static Base *read_retrieval_base(Budget *budget, const Entity *entity, const Base *outer)
 {
     const GPtrArray *names = budget->options->base_headers;
     Base *base = NULL;
 
-    if (!entity->is_message || !yields_to_retrieval_url(outer))
+    if (!yields_to_retrieval_url(outer))
         return NULL;
     for (size_t i = 0; base == NULL && i < names_count(names); i++)
         base = read_base(budget, entity_find_field(entity, names_get(names, i)),
@@ -46,13 +51,37 @@ static Base *read_retrieval_base(Budget *budget, const Entity *entity, const Bas
     return base;
 }
 
+static bool yields_to_feed(const Base *outer)
+{
+    return outer == NULL || outer->is_from_feed;
+}
+
+static Base *read_feed_base(Budget *budget, const Span *fields, size_t count)
+{
+    Base *base = NULL;
+
+    for (size_t i = 0; base == NULL && i < count; i++)
+        base = read_base(budget, fields[i], BASEMAIL_SOURCE_RETRIEVAL, NULL);
+    if (base != NULL)
+        base->is_from_feed = true;
+    return base;
+}
+
 void scope_init(Scope *scope, Budget *budget, const Entity *entity, const Scope *outer)
 {
-    *scope = (Scope){.declared = read_declared_base(budget, entity)};
+    Span feed_fields[MOST_FEED_FIELDS];
+    size_t feed_count = feed_find_fields(entity, feed_fields);
+
+    *scope = (Scope){
+        .declared = read_declared_base(budget, entity),
+        .is_feed_item = feed_count > 0 || (outer->is_feed_item && !entity->is_message),
+    };
 
     bool declares = scope->declared != NULL;
     if (!declares)
         scope->declared = read_retrieval_base(budget, entity, outer->base);
+    if (scope->declared == NULL && yields_to_feed(outer->base))
+        scope->declared = read_feed_base(budget, feed_fields, feed_count);
     scope->location_base = scope->declared != NULL ? scope->declared : outer->base;
 
     /* Base and Content-Base outrank Content-Location even when it is relative (RFC 2110). */
@@ -70,6 +99,27 @@ void scope_clear(Scope *scope)
 
 bool scope_would_obey(const Scope *scope, const BasemailOptions *options, Span field)
 {
-    return scope->declared == NULL && yields_to_retrieval_url(scope->location_base) &&
-           names_contain(options->base_headers, field_name(field));
+    const Base *base = scope->location_base;
+
+    if (names_contain(options->base_headers, field_name(field)))
+        return scope->declared != NULL ? base->is_from_feed : yields_to_retrieval_url(base);
+    return scope->is_feed_item && yields_to_feed(base) && feed_is_url_field(field);
+}
+
+const char *scope_suggest_header(const Entity *entity)
+{
+    static const char *const names[][2] = {
+        {"snapshot-content-location", "Snapshot-Content-Location"},
+        {"x-url", "X-URL"},
+        {"archived-at", "Archived-At"},
+        {"x-archived-at", "X-Archived-At"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        Span field = entity_find_field(entity, span_of_string(names[i][0]));
+
+        if (field.length > 0 && base_is_well_formed(header_single_url(field, HEADER_URL).raw))
+            return names[i][1];
+    }
+    return NULL;
 }

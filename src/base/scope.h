@@ -9,6 +9,7 @@ typedef struct {
     const Base *location_base; /* for its Content-Location, which is not relative to itself */
     Base *declared;            /* these two are owned */
     Base *located;
+    bool is_feed_item; /* so its plain text is Markdown, whichever base is in force */
 } Scope;
 
 void scope_init(Scope *scope, Budget *budget, const Entity *entity, const Scope *outer);
@@ -16,3 +17,6 @@ void scope_clear(Scope *scope);
 
 /* Whether @field would serve as a base if it were absolute. A second run would then obey it. */
 bool scope_would_obey(const Scope *scope, const BasemailOptions *options, Span field);
+
+/* The name of a field of @entity that might serve as its base if the user said so; or NULL. */
+const char *scope_suggest_header(const Entity *entity);

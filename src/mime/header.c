@@ -17,6 +17,9 @@ static const Span known_names[FIELD_COUNT] = {
     [FIELD_MIME_VERSION] = SPAN_INIT("mime-version"),
     [FIELD_DKIM_SIGNATURE] = SPAN_INIT("dkim-signature"),
     [FIELD_ARC_MESSAGE_SIGNATURE] = SPAN_INIT("arc-message-signature"),
+    [FIELD_X_RSS_URL] = SPAN_INIT("x-rss-url"),
+    [FIELD_X_RSS_LINK] = SPAN_INIT("x-rss-link"),
+    [FIELD_ARCHIVED_AT] = SPAN_INIT("archived-at"),
 };
 
 static const struct {

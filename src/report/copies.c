@@ -12,10 +12,15 @@ static const size_t reference_strings[] = {
 };
 
 static const size_t entity_strings[] = {
-    offsetof(BasemailEntity, part),       offsetof(BasemailEntity, content_type),
-    offsetof(BasemailEntity, base),       offsetof(BasemailEntity, charset),
-    offsetof(BasemailEntity, content_id), offsetof(BasemailEntity, disposition),
+    offsetof(BasemailEntity, part),
+    offsetof(BasemailEntity, content_type),
+    offsetof(BasemailEntity, base),
+    offsetof(BasemailEntity, charset),
+    offsetof(BasemailEntity, content_id),
+    offsetof(BasemailEntity, disposition),
     offsetof(BasemailEntity, filename),
+    offsetof(BasemailEntity, base_header),
+    offsetof(BasemailEntity, suggested_header),
 };
 
 /* Copies the @size bytes of @structure, then @extra, then the strings at @count @offsets. */

@@ -149,6 +149,12 @@ bool describe_part(Describer *describer, const Part *part, const Document *docum
     };
     strings_init(&strings, &describer->strings);
     describe_header(&strings, part->entity, &out->public);
+    if (base == NULL && part->entity->is_message)
+        out->public.suggested_header = scope_suggest_header(part->entity);
+    if (base != NULL && base->header_name.length > 0) {
+        buffer_append(strings.text, base->header_name);
+        end_string(&strings, &out->public.base_header);
+    }
     return strings_finish(&strings, describer->budget);
 }
 

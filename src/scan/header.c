@@ -99,7 +99,10 @@ Reference header_value_url(Span value, HeaderKind kind)
 
 Reference header_single_url(Span field, HeaderKind kind)
 {
-    Reference reference = header_value_url(field_value(field), kind);
+    Span value = field_value(field);
+    Reference reference = header_kind_has_items(kind)
+                              ? (Reference){.raw = value, .role = ROLE_PROSE}
+                              : header_value_url(value, kind);
 
     reference.name = field_name(field);
     return reference;
@@ -162,19 +165,26 @@ static void scan_wrappers(Span value, const Emitter *emitter)
     }
 }
 
-void header_scan(Span field, HeaderKind kind, const Sink *sink)
+bool header_has_encoded_items(Span field)
+{
+    Span value = field_value(field);
+    Span before = span_trim_end(span_between(value.data, words_find(value).data));
+
+    return words_are_in_url(value) && (before.length == 0 || span_ends(before, SPAN(",")));
+}
+
+void header_scan(Span name, Span value, HeaderKind kind, const Sink *sink)
 {
     Emitter emitter = {
         .sink = sink,
-        .reference.name = field_name(field),
+        .reference.name = name,
         .reference.role = kind == HEADER_LIST ? ROLE_LIST_ITEM : ROLE_PROSE,
     };
-    Span value = field_value(field);
 
     if (kind == HEADER_ARCHIVED_AT && starts_with_bare_url(value))
         emit(&emitter, drop_trailing_comment(value));
     else if (kind != HEADER_OTHER)
         scan_items(scan_bare_items(value, &emitter), &emitter);
-    else if (emitter.reference.name.length > 0 && !header_is_untouchable(emitter.reference.name))
+    else if (name.length > 0 && !header_is_untouchable(name))
         scan_wrappers(value, &emitter);
 }

@@ -14,14 +14,25 @@ typedef enum {
 
 HeaderKind header_kind(Span field);
 
+static inline bool header_kind_has_items(HeaderKind kind)
+{
+    return kind == HEADER_LINK || kind == HEADER_ARCHIVED_AT || kind == HEADER_LIST;
+}
+
+/* Whether the items of @field are in RFC 2047 words, as some mailers write a line that is long. */
+bool header_has_encoded_items(Span field);
+
 /* Whether the field @name holds addresses, identifiers, a trace, a signature or MIME structure. */
 bool header_is_untouchable(Span name);
 
-/* The URL of a @field that holds one: bare, quoted, in <...> or in <URL:...>, less any comment. */
+/*
+ * The URL of a @field that holds one: bare, quoted, in <...> or in <URL:...>, less any comment.
+ * Of a field that has items, it is the whole value.
+ */
 Reference header_single_url(Span field, HeaderKind kind);
 
 /* As header_single_url(), from the value alone. */
 Reference header_value_url(Span value, HeaderKind kind);
 
-/* Scans a field of any of the other kinds. */
-void header_scan(Span field, HeaderKind kind, const Sink *sink);
+/* Scans the @value of a field that has items, or is of HEADER_OTHER. */
+void header_scan(Span name, Span value, HeaderKind kind, const Sink *sink);

@@ -96,11 +96,10 @@ bool markdown_cancels_markup(Span url)
 /* Whether the run of "*" or "_" from @start to @stop in @text opens or closes emphasis. */
 static bool is_emphasis(Span text, const char *start, const char *stop)
 {
-    char before = start > text.data ? start[-1] : (char)' ';
-    char after = stop < span_end(text) ? *stop : (char)' ';
-
-    return !(byte_is_space(before) && byte_is_space(after)) &&
-           !(g_ascii_isalnum(before) && g_ascii_isalnum(after));
+    if (start == text.data || stop == span_end(text))
+        return (size_t)(stop - start) < text.length;
+    return !(byte_is_space(start[-1]) && byte_is_space(*stop)) &&
+           !(g_ascii_isalnum(start[-1]) && g_ascii_isalnum(*stop));
 }
 
 /* Appends what the markup at @at in @text reads as, and returns the position after it. */

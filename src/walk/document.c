@@ -94,6 +94,8 @@ void document_open(Document *document, const Part *part, DocumentForm form, Budg
 {
     Syntax syntax = syntax_of_entity(part->entity);
 
+    if (syntax == SYNTAX_TEXT && part->scope.is_feed_item)
+        syntax = SYNTAX_FEED_TEXT;
     document->part = part;
     document->syntax = syntax;
     document->own_base = NULL;
@@ -133,6 +135,10 @@ void document_scan(const Document *document, bool bare_urls, const Sink *sink)
     switch (document->syntax) {
     case SYNTAX_TEXT:
         text_scan(text, text_rules_for(document->part->entity->parameters, bare_urls), sink);
+        break;
+    case SYNTAX_FEED_TEXT:
+        markdown_scan(text, MARKDOWN_HTML2TEXT,
+                      text_rules_for(document->part->entity->parameters, bare_urls), sink);
         break;
     case SYNTAX_MARKDOWN:
         markdown_scan(text, MARKDOWN_COMMONMARK, (TextRules){.bare = bare_urls}, sink);

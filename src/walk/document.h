@@ -8,6 +8,7 @@
 typedef enum {
     SYNTAX_NONE, /* it is not text that has references */
     SYNTAX_TEXT,
+    SYNTAX_FEED_TEXT, /* only a Document has this, in place of SYNTAX_TEXT */
     SYNTAX_MARKDOWN,
     SYNTAX_URI_LIST,
     SYNTAX_CSS,

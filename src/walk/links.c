@@ -76,18 +76,23 @@ static void end_field(const Scan *scan, ScannedField field)
         consumer->end_field(consumer, scan->part, field);
 }
 
-static void scan_single_url(Scan *scan, Span field, HeaderKind kind)
+/* A field that holds one URL, or whose items are encoded. */
+static void scan_decoded_field(Scan *scan, Span field, HeaderKind kind)
 {
     g_auto(HeaderUrl) url;
     header_url_init(&url, scan->finder->budget, field, kind);
 
     bool is_encoded = url.encoded.length > 0;
+    Sink sink = {report, scan, scan->finder->budget->memory};
     AsciiView view = ascii_view_of_utf8(is_encoded ? url.reference.raw : field);
 
     scan->passage->view = &view;
     if (url.unreadable)
         scan->passage->keep = BASEMAIL_REASON_CHARSET;
-    report(&url.reference, scan);
+    if (is_encoded && header_kind_has_items(kind))
+        header_scan(url.reference.name, url.reference.raw, kind, &sink);
+    else
+        report(&url.reference, scan);
     end_field(scan, (ScannedField){field, is_encoded ? &url : NULL});
     scan->passage->view = NULL;
 }
@@ -110,10 +115,12 @@ static void scan_field(LinkFinder *finder, const Part *part, Span field, HeaderK
         passage.keep = BASEMAIL_REASON_NO_BASE;
     }
 
-    if (kind == HEADER_URL || kind == HEADER_LOCATION) {
-        scan_single_url(&scan, field, kind);
+    if (kind == HEADER_URL || kind == HEADER_LOCATION ||
+        (header_kind_has_items(kind) && header_has_encoded_items(field))) {
+        scan_decoded_field(&scan, field, kind);
     } else {
-        header_scan(field, kind, &(Sink){report, &scan, finder->budget->memory});
+        header_scan(field_name(field), field_value(field), kind,
+                    &(Sink){report, &scan, finder->budget->memory});
         end_field(&scan, (ScannedField){field, NULL});
     }
 }

@@ -1,5 +1,7 @@
 #include "support/promises.h"
 
+#include "call/options.h"
+
 static const char *const awkward_bases[] = {
     "http://a/b/c/d;p?q#f",
     "https://example.org/it's/(a)&amp;b,/x?y=?z&lt,",
@@ -89,7 +91,7 @@ void promises_check(const BasemailOptions *options, Span text)
 
     check_second_run(options, output);
     if (survey_init(&after, options, output) && visited) {
-        g_assert_true(before.has_base);
+        g_assert_true(before.has_base || (options != NULL && options->default_scheme != NULL));
         g_assert_cmpstr(before.shape->str, ==, after.shape->str);
         if (!before.garbled)
             g_assert_cmpstr(before.urls->str, ==, after.urls->str);

@@ -30,6 +30,8 @@ static void apply(BasemailOptions *options, const char *name, const char *value)
         assert_true(basemail_options_add_url_header(options, value, NULL));
     else if (strcmp(name, "scheme") == 0)
         assert_true(basemail_options_allow_scheme(options, value, NULL));
+    else if (strcmp(name, "default-scheme") == 0)
+        assert_true(basemail_options_set_default_scheme(options, value, NULL));
     else if (strcmp(name, "type") == 0)
         basemail_options_set_content_type(options, value);
     else if (strcmp(name, "rfc1808") == 0)

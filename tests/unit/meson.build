@@ -4,6 +4,7 @@ units = [
   'charsets',
   'css',
   'encodings',
+  'feeds',
   'gmime',
   'html',
   'limits',
