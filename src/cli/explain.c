@@ -19,7 +19,7 @@ static const char *const origins[] = {
 };
 
 typedef struct {
-    const Message *message;
+    Message *message;
     Buffer *out;
     bool has_colour;
     unsigned depth; /* of the entity whose references are being drawn */
@@ -57,8 +57,21 @@ static void draw_base(const Drawing *drawing, const BasemailEntity *entity)
     text_append(out, "  base ");
     paint(drawing, CYAN, entity->base);
     text_append(out, entity->inherited ? " (inherited from " : " (from ");
-    text_append(out, origins[entity->base_source]);
+    if (entity->base_source == BASEMAIL_SOURCE_RETRIEVAL && entity->base_header != NULL)
+        text_append_printable(out, entity->base_header);
+    else
+        text_append(out, origins[entity->base_source]);
     text_append(out, ")");
+}
+
+static void draw_hint(const Drawing *drawing, const char *header)
+{
+    g_autofree char *hint = g_strdup_printf(
+        "hint: %s holds a URL; --base-header %s would make it the base", header, header);
+
+    draw_stems(drawing, drawing->depth + 1);
+    paint(drawing, YELLOW, hint);
+    text_append(drawing->out, "\n");
 }
 
 static void draw_entity(const BasemailEntity *entity, void *data)
@@ -81,6 +94,9 @@ static void draw_entity(const BasemailEntity *entity, void *data)
     paint(drawing, BOLD, entity->content_type);
     draw_base(drawing, entity);
     text_append(out, "\n");
+    if (entity->suggested_header != NULL)
+        draw_hint(drawing, entity->suggested_header);
+    message_flush(drawing->message);
 }
 
 static void draw_reference(const BasemailReference *reference, void *data)
@@ -102,6 +118,7 @@ static void draw_reference(const BasemailReference *reference, void *data)
         paint(drawing, DIM, "  absolute");
     }
     text_append(out, "\n");
+    message_flush(drawing->message);
 }
 
 static bool wants_colour(void)

@@ -1,35 +1,64 @@
 #include "cli/command.h"
+#include "cli/repeats.h"
 #include "cli/streams.h"
 #include "io/text.h"
 
 static struct {
+    unsigned kinds; /* a bit for each BasemailKind, or 0 for all */
+    bool unique;
+    bool text;
     bool json;
 } given;
 
+static bool add_kind(const char *name)
+{
+    for (BasemailKind kind = 0; basemail_kind_name(kind) != NULL; kind++) {
+        if (g_ascii_strcasecmp(name, basemail_kind_name(kind)) == 0) {
+            given.kinds |= 1U << kind;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool parse_kinds(const char *list, GError **error)
+{
+    static const char choices[] = "link, image, style, script, frame, media, form, header or other";
+    g_auto(GStrv) names = g_strsplit(list, ",", -1);
+
+    for (char **name = names; *name != NULL; name++) {
+        if (!add_kind(g_strstrip(*name)))
+            return option_reject(error, "--kind", *name, choices);
+    }
+    return *names != NULL || option_reject(error, "--kind", list, choices);
+}
+
 static const Option options[] = {
+    {"kind", 0, "KINDS", "Only these, such as link,header or image", .parse = parse_kinds},
+    {"unique", 0, NULL, "List each URL once", .flag = &given.unique},
+    {"text", 0, NULL, "Add a tab and the link's text", .flag = &given.text},
     {"json", 0, NULL, "Print JSON", .flag = &given.json},
     {0},
 };
 
-static void append_url(const BasemailReference *reference, void *data)
+static void append_line(Buffer *out, const BasemailReference *reference)
 {
-    const Message *message = data;
-
-    if (reference->url != NULL) {
-        text_append_printable(message->out, reference->url);
-        buffer_append_byte(message->out, '\n');
+    text_append_printable(out, reference->url);
+    if (given.text) {
+        buffer_append_byte(out, '\t');
+        text_append_printable(out, reference->text != NULL ? reference->text : "");
     }
+    buffer_append_byte(out, '\n');
 }
 
-static void append_member(Buffer *out, const char *opening, const char *value)
+static inline void append_member(Buffer *out, const char *opening, const char *value)
 {
     text_append(out, opening);
     text_append_json(out, value);
 }
 
-static void append_object(const BasemailReference *reference, void *data)
+static void append_object(const Message *message, const BasemailReference *reference)
 {
-    const Message *message = data;
     Buffer *out = message->out;
 
     append_member(out, "{\"source\":", message->path);
@@ -44,18 +73,41 @@ static void append_object(const BasemailReference *reference, void *data)
     append_member(out, ",\"action\":", basemail_action_name(reference->action));
     if (reference->action == BASEMAIL_ACTION_KEPT)
         append_member(out, ",\"reason\":", basemail_reason_name(reference->reason));
+    append_member(out, ",\"kind\":", basemail_kind_name(reference->kind));
+    append_member(out, ",\"text\":", reference->text);
+    append_member(out, ",\"target\":", reference->target);
+    append_member(out, ",\"message_id\":", reference->message_id);
     text_append(out, "}\n");
+}
+
+static void list_reference(const BasemailReference *reference, void *data)
+{
+    Message *message = data;
+
+    if ((given.kinds != 0 && (given.kinds & 1U << reference->kind) == 0) ||
+        (reference->url == NULL && !given.json))
+        return;
+    if (given.unique)
+        repeats_append_key(message->out, reference->url != NULL ? reference->url : reference->raw);
+    if (given.json)
+        append_object(message, reference);
+    else
+        append_line(message->out, reference);
+    message_flush(message);
 }
 
 static bool list_links(Message *message, G_GNUC_UNUSED void *data, GError **error)
 {
-    return basemail_visit(message->options, message->bytes, NULL, NULL,
-                          given.json ? append_object : append_url, message, error);
+    return basemail_visit(message->options, message->bytes, NULL, NULL, list_reference, message,
+                          error);
 }
 
 static int run_links(Settings *settings, char **operands)
 {
-    settings->run.task = (Task){.work = list_links};
+    g_autoptr(Repeats) repeats = given.unique ? repeats_new(given.text && !given.json) : NULL;
+
+    settings->run.task =
+        (Task){.work = list_links, .finish = given.unique ? repeats_filter : NULL, .data = repeats};
     return stdout_report(settings, operands);
 }
 
@@ -63,7 +115,7 @@ const Command links_command = {
     .name = "links",
     .operands = "[PATH...]",
     .summary = "List every URL, resolved, one a line",
-    .examples = "  basemail links message.eml\n"
+    .examples = "  basemail links --kind link --unique --text message.eml\n"
                 "  basemail links --json Maildir",
     .options = {options, MESSAGE_OPTIONS},
     .run = run_links,

@@ -46,6 +46,7 @@ command_sources = files(
   'options.c',
   'parse.c',
   'progress.c',
+  'repeats.c',
   'resolve.c',
   'rewrite.c',
   'settings.c',

@@ -69,6 +69,8 @@ const Option base_options[] = {
      .texts = &given.url_headers},
     {"allow-scheme", 0, "NAME", "One more scheme a base may have; repeatable",
      .texts = &given.schemes},
+    {"default-scheme", 0, "NAME", "The scheme for //host/path and www.host links",
+     .text = &given.default_scheme},
     {0},
 };
 
@@ -108,6 +110,7 @@ static bool configure(BasemailOptions *options, GError **error)
     basemail_options_set_keep_dkim(options, !given.breaks_dkim);
     basemail_options_set_strip_base(options, given.strip_base);
     return basemail_options_set_base(options, given.base, error) &&
+           basemail_options_set_default_scheme(options, given.default_scheme, error) &&
            add_each(options, given.base_headers, basemail_options_add_base_header, error) &&
            add_each(options, given.url_headers, basemail_options_add_url_header, error) &&
            add_each(options, given.schemes, basemail_options_allow_scheme, error);

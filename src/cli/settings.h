@@ -9,6 +9,7 @@ typedef struct {
     GPtrArray *base_headers;
     GPtrArray *url_headers;
     GPtrArray *schemes;
+    const char *default_scheme;
     BasemailRules rules;
     const char *content_type; /* of a bare document, or NULL */
     bool attachments;
