@@ -514,6 +514,38 @@ gsize basemail_result_count(const BasemailResult *result, BasemailReason reason)
 GMimeMessage *basemail_rewrite_gmime(const BasemailOptions *options, GMimeMessage *message,
                                      GError **error);
 
+/* Pages */
+
+/**
+ * BasemailPageFlags:
+ * @BASEMAIL_PAGE_DEFAULT: show the headers, and load nothing from the network
+ * @BASEMAIL_PAGE_NO_HEADERS: leave out the headers of the outermost message
+ * @BASEMAIL_PAGE_REMOTE: let the page load images, style sheets and fonts over http and https
+ */
+typedef enum /*< flags >*/ {
+    BASEMAIL_PAGE_DEFAULT = 0,
+    BASEMAIL_PAGE_NO_HEADERS = 1 << 0,
+    BASEMAIL_PAGE_REMOTE = 1 << 1,
+} BasemailPageFlags;
+
+/**
+ * basemail_render_page:
+ * @options: (nullable): how to read @input
+ * @input: one message or saved page, or a bare part
+ * @flags: what the page shows and may load
+ * @omissions: (out) (optional) (nullable) (transfer full): set to %NULL if the page is complete,
+ *   and otherwise to the sentences in which the page says what it lacks
+ *
+ * Makes one HTML page in UTF-8 that holds the text, the images and the attachments of @input, with
+ * every link resolved. Opening it runs no script and reads no other file, and without
+ * %BASEMAIL_PAGE_REMOTE it opens no connection. A message that is damaged or past one of the
+ * #BasemailLimits is no error: the page shows what could be read.
+ *
+ * Returns: (transfer full): the page, or %NULL on error
+ */
+GBytes *basemail_render_page(const BasemailOptions *options, GBytes *input, BasemailPageFlags flags,
+                             char **omissions, GError **error);
+
 /* GLib's types */
 
 GType basemail_error_get_type(void);
@@ -523,6 +555,7 @@ GType basemail_source_get_type(void);
 GType basemail_action_get_type(void);
 GType basemail_reason_get_type(void);
 GType basemail_kind_get_type(void);
+GType basemail_page_flags_get_type(void);
 
 #define BASEMAIL_TYPE_ERROR (basemail_error_get_type())
 #define BASEMAIL_TYPE_RULES (basemail_rules_get_type())
@@ -531,6 +564,7 @@ GType basemail_kind_get_type(void);
 #define BASEMAIL_TYPE_ACTION (basemail_action_get_type())
 #define BASEMAIL_TYPE_REASON (basemail_reason_get_type())
 #define BASEMAIL_TYPE_KIND (basemail_kind_get_type())
+#define BASEMAIL_TYPE_PAGE_FLAGS (basemail_page_flags_get_type())
 #define BASEMAIL_TYPE_URL (basemail_url_get_type())
 #define BASEMAIL_TYPE_OPTIONS (basemail_options_get_type())
 #define BASEMAIL_TYPE_ENTITY (basemail_entity_get_type())

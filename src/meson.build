@@ -70,11 +70,30 @@ library_sources = files(
   'report/copies.c',
   'report/describer.c',
   'report/lister.c',
+  'page/allowed.c',
+  'page/anchors.c',
+  'page/attributes.c',
+  'page/box-style.c',
+  'page/choice.c',
+  'page/document.c',
+  'page/enriched.c',
+  'page/escape.c',
+  'page/files.c',
+  'page/headers.c',
+  'page/markup.c',
+  'page/page.c',
+  'page/plain-text.c',
+  'page/render.c',
+  'page/resource.c',
+  'page/shell.c',
+  'page/source.c',
+  'page/style.c',
   'api/cancellable.c',
   'api/enum-names.c',
   'api/gmime-message.c',
   'api/inspect.c',
   'api/options.c',
+  'api/page.c',
   'api/rewrite.c',
   'api/types.c',
   'api/url.c',
@@ -93,6 +112,12 @@ html_names = custom_target(
   command: [python, '@INPUT@', '@OUTPUT@'],
 )
 
+style_sheets = custom_target(
+  output: 'style-sheets.h',
+  input: ['page/make_style_sheets.py', 'page/box.css', 'page/corner.css', 'page/index.css', 'page/page.css'],
+  command: [python, '@INPUT0@', '@OUTPUT@', '@INPUT1@', '@INPUT2@', '@INPUT3@', '@INPUT4@'],
+)
+
 enum_types = import('gnome').mkenums(
   'enum-types',
   sources: public_header,
@@ -108,6 +133,7 @@ core = static_library(
   library_sources,
   entity_table,
   html_names,
+  style_sheets,
   enum_types,
   c_args: [
     '-DPROJECT_MAJOR_VERSION=' + version_parts[0],

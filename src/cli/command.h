@@ -16,6 +16,7 @@ typedef struct {
 } Command;
 
 extern const Command rewrite_command;
+extern const Command view_command;
 extern const Command links_command;
 extern const Command explain_command;
 extern const Command convert_command;

@@ -4,6 +4,7 @@
 #include "cli/status.h"
 #include "cli/streams.h"
 #include "cli/summary.h"
+#include "convert/site.h"
 #include "convert/tasks.h"
 
 #include <unistd.h>
@@ -14,21 +15,33 @@ static struct {
     const char *backup_dir;
     bool dry_run;
     bool json;
+    bool to_html;
 } given;
+
+static bool parse_target(const char *name, GError **error)
+{
+    given.to_html = g_ascii_strcasecmp(name, "html") == 0;
+    return given.to_html || option_reject(error, "--to", name, "html");
+}
 
 static const Option options[] = {
     {"in-place", 0, NULL, "Replace the files that change", .flag = &given.in_place},
     {"no-backup", 0, NULL, "Do not keep the originals for basemail undo", .flag = &given.no_backup},
     {"backup-dir", 0, "DIR", "Keep them in DIR", .text = &given.backup_dir},
     {"dry-run", 0, NULL, "Change nothing; with -v, show what would change", .flag = &given.dry_run},
+    {"to", 0, "html", "Make DEST a folder of pages with an index", .parse = parse_target},
     {"json", 0, NULL, "Print the summary as JSON", .flag = &given.json},
     {0},
 };
 
-static const char *find_misuse(guint count)
+static const char *find_misuse(const Settings *settings, guint count)
 {
     bool each = given.in_place || given.dry_run;
 
+    if (given.to_html && (each || count != 2))
+        return "--to html takes SOURCE and DEST, and neither --in-place nor --dry-run";
+    if (!given.to_html && settings_page_flags(settings) != BASEMAIL_PAGE_DEFAULT)
+        return "--no-headers and --remote go with --to html";
     if (given.no_backup && given.backup_dir != NULL)
         return "give --no-backup or --backup-dir, not both";
     if (given.no_backup && !given.in_place)
@@ -67,6 +80,9 @@ static bool convert(Settings *settings, char **operands, GError **error)
     if (given.dry_run)
         return preview(settings, operands, error);
     progress_start(run, operands, given.in_place ? g_strv_length(operands) : 1, true);
+    if (given.to_html)
+        return site_write(run, operand_path(operands[0]), operands[1],
+                          settings_page_flags(settings), error);
     if (!given.in_place)
         return mail_copy(run, operand_path(operands[0]), operands[1], error);
     if (!given.no_backup)
@@ -82,8 +98,11 @@ static void summarise(const Settings *settings, GError **error)
 
     stdout_open(&output);
     if (given.json) {
-        summary_append_json(&run->totals, &output.buffer);
+        (given.to_html ? summary_append_pages_json : summary_append_json)(&run->totals,
+                                                                          &output.buffer);
         stdout_close(&output, error);
+    } else if (!settings->quiet && given.to_html) {
+        summary_print_pages(&run->totals);
     } else if (!settings->quiet) {
         summary_print(&run->totals, given.dry_run);
         summary_print_backups(run->backups);
@@ -93,7 +112,7 @@ static void summarise(const Settings *settings, GError **error)
 
 static int run_convert(Settings *settings, char **operands)
 {
-    const char *misuse = find_misuse(g_strv_length(operands));
+    const char *misuse = find_misuse(settings, g_strv_length(operands));
     g_autoptr(GError) error = NULL;
 
     if (misuse != NULL)
@@ -114,7 +133,8 @@ const Command convert_command = {
     .summary = "Convert an mbox, Maildir, MH folder or tree of messages",
     .examples = "  basemail convert --dry-run -v Maildir\n"
                 "  basemail convert inbox.mbox absolute.mbox\n"
-                "  basemail convert --in-place Maildir inbox.mbox",
-    .options = {options, MESSAGE_OPTIONS},
+                "  basemail convert --in-place Maildir inbox.mbox\n"
+                "  basemail convert --to html Maildir pages",
+    .options = {options, page_options, MESSAGE_OPTIONS},
     .run = run_convert,
 };

@@ -24,8 +24,8 @@ static const Option general_options[] = {
 };
 
 static const Command *const commands[] = {
-    &rewrite_command, &links_command,   &explain_command, &convert_command,
-    &undo_command,    &resolve_command, &parse_command,
+    &rewrite_command, &view_command, &links_command,   &explain_command,
+    &convert_command, &undo_command, &resolve_command, &parse_command,
 };
 
 static const Command *find_command(const char *name)

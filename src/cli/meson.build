@@ -34,11 +34,14 @@ store_sources = files(
   '../convert/pipeline.c',
   '../convert/reports.c',
   '../convert/run.c',
+  '../convert/site.c',
   '../convert/tasks.c',
   '../convert/tree.c',
+  '../page/index.c',
 )
 
 command_sources = files(
+  'browser.c',
   'convert.c',
   'explain.c',
   'links.c',
@@ -54,6 +57,7 @@ command_sources = files(
   'streams.c',
   'summary.c',
   'undo.c',
+  'view.c',
 )
 
 # Only their headers are used here: xxHash is inlined, and the rest are loaded when they are needed.
@@ -64,6 +68,6 @@ endforeach
 
 store_dependencies = [core_dep, dependency('threads')]
 store_dep = declare_dependency(
-  link_with: static_library('stores', store_sources, dependencies: store_dependencies + headers_only),
+  link_with: static_library('stores', store_sources, style_sheets, dependencies: store_dependencies + headers_only),
   dependencies: store_dependencies,
 )

@@ -84,6 +84,12 @@ const Option rewrite_options[] = {
     {0},
 };
 
+const Option page_options[] = {
+    {"no-headers", 0, NULL, "Leave the headers out of the page", .flag = &given.hides_headers},
+    {"remote", 0, NULL, "Let the page load images, styles and fonts", .flag = &given.loads_remote},
+    {0},
+};
+
 const Option run_options[] = {
     {"format", 0, "FORMAT", "auto, message, mbox, html, css or text", .parse = parse_format},
     {"strict", 0, NULL, "Exit 65 if a limit or fault left anything", .flag = &given.strict},
@@ -136,6 +142,12 @@ void settings_free(Settings *settings)
     g_clear_pointer(&settings->document_options, basemail_options_unref);
     g_clear_pointer(&settings->run.backups, backup_set_free);
     g_clear_error(&settings->run.first_failure);
+}
+
+BasemailPageFlags settings_page_flags(const Settings *settings)
+{
+    return (settings->hides_headers ? BASEMAIL_PAGE_NO_HEADERS : BASEMAIL_PAGE_DEFAULT) |
+           (settings->loads_remote ? BASEMAIL_PAGE_REMOTE : BASEMAIL_PAGE_DEFAULT);
 }
 
 void settings_count_all(Settings *settings)

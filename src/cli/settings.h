@@ -16,6 +16,8 @@ typedef struct {
     bool breaks_dkim;
     bool has_chosen_dkim;
     bool strip_base;
+    bool hides_headers;
+    bool loads_remote;
     bool strict;
     bool verbose;
     bool quiet;
@@ -29,15 +31,18 @@ typedef struct {
 extern const Option rules_options[];
 extern const Option base_options[];    /* where bases come from, and what holds URLs */
 extern const Option rewrite_options[]; /* what a rewrite may change */
+extern const Option page_options[];    /* what an HTML page shows and loads */
 extern const Option run_options[];     /* the input's format, threads, and what is said */
 
-/* All four, for a Command. */
+/* What a Command takes if it can rewrite. */
 #define MESSAGE_OPTIONS base_options, rules_options, rewrite_options, run_options
 
 /* Call this once, after the options have been parsed. */
 Settings *settings_apply(GError **error);
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
+
+BasemailPageFlags settings_page_flags(const Settings *settings);
 
 /* Makes the run's counts include the links that have no base, which takes searching for them. */
 void settings_count_all(Settings *settings);

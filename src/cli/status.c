@@ -71,6 +71,8 @@ int status_of_run(const Settings *settings, const GError *error)
         return status_for(settings->run.first_failure);
     if (settings->strict && damaged > 0 && !settings->quiet)
         complain("a part with a damaged encoding or charset was left as it is");
-    return settings->strict && totals->refused + totals->foreign_files + damaged > 0 ? EX_DATAERR
-                                                                                     : EX_OK;
+    return settings->strict &&
+                   totals->refused + totals->incomplete + totals->foreign_files + damaged > 0
+               ? EX_DATAERR
+               : EX_OK;
 }

@@ -63,6 +63,27 @@ void summary_print_undone(const Totals *totals, bool dry_run)
     fputs(buffer_string(&text), stderr);
 }
 
+void summary_print_pages(const Totals *totals)
+{
+    Memory memory = {0};
+    g_auto(Buffer) text = buffer_new(&memory);
+
+    append_count(&text, "messages: ", totals->messages, " seen");
+    append_count(&text, ", ", totals->incomplete, " shown in part");
+    append_count(&text, ", ", totals->refused, " refused\n");
+    append_files(&text, totals);
+    fputs(buffer_string(&text), stderr);
+}
+
+void summary_append_pages_json(const Totals *totals, Buffer *out)
+{
+    append_count(out, "{\"messages\":", totals->messages, "");
+    append_count(out, ",\"incomplete\":", totals->incomplete, "");
+    append_count(out, ",\"refused\":", totals->refused, "");
+    append_count(out, ",\"failed_files\":", totals->failed_files, "");
+    append_count(out, ",\"skipped_files\":", totals->skipped_files, "}\n");
+}
+
 void summary_print_backups(const BackupSet *backups)
 {
     Memory memory = {0};

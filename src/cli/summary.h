@@ -12,3 +12,7 @@ void summary_print_backups(const BackupSet *backups);
 void summary_mention_dkim(const Settings *settings);
 
 void summary_append_json(const Totals *totals, Buffer *out);
+
+/* The summary of a conversion to HTML, on standard error or as JSON. */
+void summary_print_pages(const Totals *totals);
+void summary_append_pages_json(const Totals *totals, Buffer *out);

@@ -160,7 +160,9 @@ static bool is_within(const char *inner, const char *outer)
            (real_inner[strlen(real_outer)] == '\0' || real_inner[strlen(real_outer)] == '/');
 }
 
-bool mail_copy(Run *run, const char *path, const char *target, GError **error)
+bool mail_make_new(const char *path, const char *target, bool is_folder,
+                   bool (*fill)(const Staged *staged, void *data, GError **error), void *data,
+                   GError **error)
 {
     g_autofree char *name = g_path_get_basename(target);
     g_autofree char *whole = path_trim(target);
@@ -169,7 +171,6 @@ bool mail_copy(Run *run, const char *path, const char *target, GError **error)
     if (path != NULL && access(path, F_OK) != 0)
         return fail_errno(error, IO_ERROR_NO_INPUT, path);
 
-    bool is_tree = is_directory(path);
     g_auto(Descriptor) directory = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     g_auto(Staged) staged = STAGED_INIT;
 
@@ -177,11 +178,30 @@ bool mail_copy(Run *run, const char *path, const char *target, GError **error)
         return fail_errno(error, IO_ERROR_CANNOT_CREATE, target);
     if (file_exists(directory, name))
         return fail(error, IO_ERROR_CANNOT_CREATE, target, "exists already");
-    if (is_tree && is_within(folder, path))
+    if (is_directory(path) && is_within(folder, path))
         return fail(error, IO_ERROR_CANNOT_CREATE, target, "is inside the source");
-    return staged_open(&staged, directory, target, is_tree ? S_IFDIR | S_IRWXU : PRIVATE_FILE,
+    return staged_open(&staged, directory, target, is_folder ? S_IFDIR | S_IRWXU : PRIVATE_FILE,
                        error) &&
-           (is_tree ? copy_tree : copy_one_file)(run, path, &staged, error) &&
-           staged_sync(&staged, error) &&
+           fill(&staged, data, error) && staged_sync(&staged, error) &&
            staged_publish(&staged, directory, name, PUBLISH_NEW, error);
+}
+
+typedef struct {
+    Run *run;
+    const char *path;
+    bool is_tree;
+} CopySource;
+
+static bool copy_source(const Staged *staged, void *data, GError **error)
+{
+    const CopySource *source = data;
+
+    return (source->is_tree ? copy_tree : copy_one_file)(source->run, source->path, staged, error);
+}
+
+bool mail_copy(Run *run, const char *path, const char *target, GError **error)
+{
+    CopySource source = {run, path, is_directory(path)};
+
+    return mail_make_new(path, target, source.is_tree, copy_source, &source, error);
 }

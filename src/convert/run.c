@@ -5,6 +5,7 @@ void totals_add(Totals *totals, const Totals *more)
     totals->messages += more->messages;
     totals->changed += more->changed;
     totals->refused += more->refused;
+    totals->incomplete += more->incomplete;
     totals->failed_files += more->failed_files;
     totals->skipped_files += more->skipped_files;
     totals->foreign_files += more->foreign_files;

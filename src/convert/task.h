@@ -12,6 +12,7 @@ typedef struct {
     guint64 messages;
     guint64 changed;
     guint64 refused;
+    guint64 incomplete; /* pages that lack some of their message */
     guint64 failed_files;
     guint64 skipped_files;             /* not read as mail */
     guint64 foreign_files;             /* those of them that hold mail in a form we cannot read */

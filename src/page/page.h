@@ -1,0 +1,117 @@
+/* A page while it is being written: its output, its limits, and what became of each part. */
+#pragma once
+
+#include "walk/part.h"
+
+/* Why a page shows less than its message. */
+typedef enum {
+    PROBLEM_LIMIT,
+    PROBLEM_FULL,
+    PROBLEM_REPEATS,
+    PROBLEM_CUT_SHORT,
+    PROBLEM_NO_PARTS,
+    PROBLEM_ENCODING,
+    PROBLEM_ABSENT_PART,
+    PROBLEM_COUNT,
+} Problem;
+
+typedef enum {
+    PART_SHOWN = 1 << 0, /* or passed over for a better alternative */
+    PART_EMBEDDED = 1 << 1,
+    PART_LINKED = 1 << 2,
+} PartMark;
+
+/* The parts of one MIME tree. An attached message in a transfer encoding has a tree of its own. */
+typedef struct {
+    const Part *root;
+    size_t first_number;
+} PartNumbers;
+
+typedef struct Embedding Embedding;
+
+typedef struct {
+    Budget *budget;
+    BasemailPageFlags flags;
+    Buffer out;
+    size_t size_limit;
+    size_t repeat_allowance; /* what is left for parts that are embedded more than once */
+    const Embedding *embedding;
+
+    Buffer trees; /* of PartNumbers, for each tree that the walk is in */
+    Buffer marks; /* a byte of PartMark for each part, by its number */
+    LinkReader reader;
+    Buffer url;
+
+    unsigned problems; /* a bit for each */
+    size_t held_images;
+    size_t boxes;
+    bool shows_content; /* text or an image was written since this was last cleared */
+
+    /* These go in the head, as HTML. */
+    Buffer doctype;
+    Buffer title;
+    Buffer fonts;
+} Page;
+
+void page_init(Page *page, Budget *budget, BasemailPageFlags flags);
+void page_clear(Page *page);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, page_clear)
+
+static inline void page_report(Page *page, Problem problem)
+{
+    page->problems |= 1U << problem;
+}
+
+static inline bool page_has_problem(const Page *page, Problem problem)
+{
+    return (page->problems & 1U << problem) != 0;
+}
+
+/* Reports a problem if @body could not be decoded in full. */
+void page_check_body(Page *page, const Body *body);
+
+/* Appends a sentence for the reader. It has no character that HTML would need escaped. */
+void page_append_problem(const Page *page, Problem problem, Buffer *out);
+
+/* Whether more may be written to @out, which is the output or will be added to it. Once not, never.
+ */
+static inline bool page_has_room(Page *page, const Buffer *out)
+{
+    const Memory *memory = out->memory;
+    size_t size = page->out.length + page->fonts.length +
+                  (out != &page->out && out != &page->fonts ? out->length : 0);
+
+    if (G_UNLIKELY(size > page->size_limit || memory->used > memory->limit - memory->limit / 8))
+        page_report(page, PROBLEM_FULL);
+    return !page_has_problem(page, PROBLEM_FULL) && !memory->exhausted;
+}
+
+typedef void (*EscapeFunction)(Buffer *out, Span text);
+
+/* Appends as much of @text as there is room for. */
+void page_write_text(Page *page, Buffer *out, Span text, EscapeFunction escape);
+
+/* The first title that is offered and is not blank becomes that of the page. */
+void page_offer_title(Page *page, Span title, EscapeFunction escape);
+
+/* Gives numbers to @root, the outermost part of a tree, and to all within it. */
+void page_enter_tree(Page *page, const Part *root);
+
+/* No other part of the message has the same. */
+size_t page_part_number(const Page *page, const Part *part);
+
+void page_mark(Page *page, const Part *part, PartMark mark);
+bool page_is_marked(const Page *page, const Part *part, unsigned marks);
+
+/* The writing of one part into another. They nest. */
+struct Embedding {
+    Page *page;
+    const Part *part; /* NULL for a document in an attribute */
+    const Embedding *outer;
+    unsigned depth;
+    bool is_repeat;
+};
+
+/* False if @part would then hold itself, or if it cannot be afforded. Then do not end it. */
+bool embedding_begin(Embedding *embedding, Page *page, const Part *part);
+void embedding_end(Embedding *embedding, size_t written);

@@ -1,0 +1,6 @@
+/* Plain text as HTML: its layout kept, its quotes set off, its URLs as links. */
+#pragma once
+
+#include "page/source.h"
+
+void plain_text_write(Source *source, Buffer *out);
