@@ -13,7 +13,7 @@ typedef struct {
  */
 static const Names elements[] = {
     {ALLOW_ORDINARY,
-     "abbr acronym address article aside b bdi bdo big blink blockquote button caption center "
+     "abbr acronym address article aside b bdi bdo big blink blockquote caption center "
      "cite code colgroup datalist dd del details dfn dialog dir div dl dt em fieldset figcaption "
      "figure font footer h1 h2 h3 h4 h5 h6 header hgroup i ins kbd label legend li listing main "
      "map mark menu meter nav nobr ol optgroup option output p picture pre progress q rb rp rt "
@@ -37,6 +37,7 @@ static const Names elements[] = {
     {ALLOW_MEDIA, "audio video"},
     {ALLOW_OBJECT, "embed object"},
     {ALLOW_FORM, "form"},
+    {ALLOW_BUTTON, "button"},
     {ALLOW_INPUT, "input"},
     {ALLOW_SELECT, "select"},
     {ALLOW_TEXTAREA, "textarea"},

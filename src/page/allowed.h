@@ -15,6 +15,7 @@ typedef enum {
     ALLOW_MEDIA,
     ALLOW_OBJECT, /* kept only as an image */
     ALLOW_FORM,
+    ALLOW_BUTTON,
     ALLOW_INPUT,
     ALLOW_SELECT,
     ALLOW_TEXTAREA,

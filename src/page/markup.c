@@ -232,6 +232,7 @@ static Span name_of(const Token *tag, AllowedElement element)
     case ALLOW_SOURCE:
     case ALLOW_MEDIA:
     case ALLOW_FORM:
+    case ALLOW_BUTTON:
     case ALLOW_INPUT:
     case ALLOW_SELECT:
         return tag->name;
@@ -246,15 +247,16 @@ static Span name_of(const Token *tag, AllowedElement element)
 }
 
 /*
- * A form of this method sends nothing. The controls of mail are disabled, because some of them open
- * a list above the page, and because nobody should type a password there.
+ * A form of this method sends nothing. Its controls are disabled, as Chromium does in a saved page.
+ * Some of them would open a list above the headers, and nobody should type a password there. In
+ * mail a button stays, because a disabled one would swallow the click on a link around it.
  */
 static const char *forced_attributes(const MarkupWriter *writer, AllowedElement element)
 {
     if (element == ALLOW_FORM)
         return " method=\"dialog\"";
-    if (is_boxed(writer) &&
-        (element == ALLOW_INPUT || element == ALLOW_SELECT || element == ALLOW_TEXTAREA))
+    if (element == ALLOW_INPUT || element == ALLOW_SELECT || element == ALLOW_TEXTAREA ||
+        (element == ALLOW_BUTTON && !is_boxed(writer)))
         return " disabled";
     return NULL;
 }

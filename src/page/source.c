@@ -38,7 +38,7 @@ void source_scan_text(const Source *source, const Sink *sink)
 {
     Syntax syntax = source->document.syntax;
 
-    if (syntax == SYNTAX_TEXT || syntax == SYNTAX_MARKDOWN || syntax == SYNTAX_URI_LIST)
+    if (syntax != SYNTAX_NONE && syntax != SYNTAX_CSS && !syntax_is_markup(syntax))
         document_scan(&source->document, true, sink);
     else
         text_scan(source->text, (TextRules){.bare = true}, sink);
