@@ -15,6 +15,8 @@ _basemail() {
         words='auto rfc1808 rfc3986'
     elif [[ $previous == --format ]]; then
         words='auto message mbox html css text'
+    elif [[ $previous == --kind ]]; then
+        words='link image style script frame media form header other'
     elif [[ $current == -* ]]; then
         words=$("$1" "$command" --help | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p')
     elif ((COMP_CWORD == 1)); then

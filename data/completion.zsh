@@ -16,6 +16,7 @@ options=(${(f)"$($program $command --help | sed -n '
     s/^  \(-., \)\{0,1\}\(--[a-z-]*\)  *\(.*\)/\2[\3]/p')"})
 options=("${(@)options/%:RULES:/:rules:(auto rfc1808 rfc3986)}")
 options=("${(@)options/%:FORMAT:/:format:(auto message mbox html css text)}")
+options=("${(@)options/%:KINDS:/:kinds:_values -s , kind link image style script frame media form header other}")
 options=("${(@)options/%:FILE:/:file:_files}")
 
 if (( CURRENT == 2 )) && [[ $PREFIX != -* ]]; then

@@ -99,7 +99,7 @@ def test_a_default_scheme_is_written_only_on_request():
     message = b"Content-Type: text/html\n\n<img src=//a/b><a href=www.example.org>"
     assert run(input=message).stdout == message
     assert listed(input=message) == ["https://a/b", "https://www.example.org"]
-    assert listed("--default-scheme=http", input=message) == ["http://a/b", "http://www.example.org"]
+    assert listed("--default-scheme=ftp", input=message) == ["ftp://a/b", "ftp://www.example.org"]
     assert run("--default-scheme", "https", input=message).stdout.endswith(
         b"<img src=https://a/b><a href=https://www.example.org>"
     )
