@@ -2,9 +2,9 @@ library_sources = files(
   'bytes/buffer.c',
   'bytes/edits.c',
   'bytes/escapes.c',
-  'bytes/search.c',
   'bytes/span.c',
   'bytes/string-table.c',
+  'bytes/wide.c',
   'url/ascii.c',
   'url/not-urls.c',
   'url/resolve.c',
@@ -100,6 +100,21 @@ library_sources = files(
   'api/version.c',
 )
 
+# These are compiled once for each width of vector. See bytes/wide.h.
+wide_sources = files(
+  'bytes/search.c',
+  'mime/base64-digits.c',
+  'mime/header-lines.c',
+  'mime/quoted-printable-decoder.c',
+  'scan/html-sieve.c',
+)
+
+vector_flags = {'16': []}
+if host_machine.cpu_family() == 'x86_64'
+  avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
+  vector_flags += {'32': avx2, '64': [avx2, '-mavx512bw', '-mavx512vbmi']}
+endif
+
 entity_table = custom_target(
   output: 'entity-table.inc',
   input: 'scan/make_entity_table.py',
@@ -128,6 +143,20 @@ version_parts = meson.project_version().split('.')
 
 internal_include = [public_include, include_directories('.')]
 
+wide_objects = []
+foreach size, flags : vector_flags
+  wide_objects += static_library(
+    'wide' + size,
+    wide_sources,
+    c_args: ['-DVECTOR_SIZE=' + size, flags],
+    include_directories: internal_include,
+    dependencies: [glib, gmime],
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+    build_by_default: false,
+  ).extract_all_objects(recursive: false)
+endforeach
+
 core = static_library(
   'core',
   library_sources,
@@ -135,6 +164,7 @@ core = static_library(
   html_names,
   style_sheets,
   enum_types,
+  objects: wide_objects,
   c_args: [
     '-DPROJECT_MAJOR_VERSION=' + version_parts[0],
     '-DPROJECT_MINOR_VERSION=' + version_parts[1],
@@ -165,7 +195,7 @@ libbasemail = shared_library(
 # buffer_grow cannot collide with those of a program that links the static library.
 merged = custom_target(
   output: 'merged.o',
-  input: core.extract_all_objects(recursive: false),
+  input: [core.extract_all_objects(recursive: false), wide_objects],
   command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@'],
 )
 sealed = custom_target(

@@ -1,6 +1,6 @@
 /*
  * Sixteen bytes at a time. These are the compiler's generic vectors, which become SSE2 or NEON
- * with no build flags. Only the searches use them.
+ * with no build flags. They suit the searches that end after a few bytes.
  */
 #pragma once
 
@@ -70,24 +70,6 @@ static inline unsigned block_bits(Block marks)
 typedef Block (*BlockClass)(Block block, const char *set);
 
 #define STRIDE (4 * BLOCK_SIZE)
-
-/* One bit for each of the next STRIDE bytes that is in @class. None is set from @end on. */
-ALWAYS_INLINE uint64_t stride_bits(const char *at, const char *end, BlockClass class,
-                                   const char *set)
-{
-    uint64_t beyond = end - at < STRIDE ? ~UINT64_C(0) << (end - at) : 0;
-    uint64_t bits = 0;
-    char padded[STRIDE];
-
-    if (G_UNLIKELY(beyond != 0)) {
-        memset(padded, 0, sizeof padded);
-        at = memcpy(padded, at, (size_t)(end - at));
-    }
-#pragma GCC unroll 4
-    for (ptrdiff_t done = 0; done < STRIDE; done += BLOCK_SIZE)
-        bits |= (uint64_t)block_bits(class(block_load(at + done), set)) << done;
-    return bits & ~beyond;
-}
 
 /* The first byte in @class, or @end. Inlined, so that the class becomes a few comparisons. */
 ALWAYS_INLINE const char *block_search(const char *at, const char *end, BlockClass class,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bytes/block.h"
+#include "bytes/wide.h"
 
 static inline const char *search_byte(const char *at, const char *end, char byte)
 {
@@ -31,8 +32,11 @@ ALWAYS_INLINE const char *search_any(const char *at, const char *end, const char
 ALWAYS_INLINE const char *search_any_far(const char *at, const char *end, const char *set)
 {
     for (; G_LIKELY(end - at >= STRIDE); at += STRIDE) {
-        uint64_t bits = stride_bits(at, end, mark_any, set);
+        uint64_t bits = 0;
 
+#pragma GCC unroll 4
+        for (ptrdiff_t done = 0; done < STRIDE; done += BLOCK_SIZE)
+            bits |= (uint64_t)block_bits(mark_any(block_load(at + done), set)) << done;
         if (bits != 0)
             return at + __builtin_ctzll(bits);
     }
@@ -62,10 +66,12 @@ ALWAYS_INLINE const char *search_word_end(const char *at, const char *end, const
 }
 
 /* The first @text, which has two bytes or more. */
-const char *search_text(const char *at, const char *end, Span text);
+DECLARE_WIDE(const char *, search_text, const char *at, const char *end, Span text);
+#define search_text WIDE(search_text)
 
-/* As search_text(), for a lower-case @word in any letter case. */
-const char *search_text_nocase(const char *at, const char *end, Span word);
+/* The same for a lower-case @word in any letter case. */
+DECLARE_WIDE(const char *, search_text_nocase, const char *at, const char *end, Span word);
+#define search_text_nocase WIDE(search_text_nocase)
 
 static inline const char *search_not_base64(const char *at, const char *end)
 {
@@ -81,7 +87,12 @@ static inline const char *search_next_line(const char *at, const char *end)
 }
 
 /* The start of the line that @at is in, or @start if that is later. */
-const char *search_line_start(const char *start, const char *at);
+static inline const char *search_line_start(const char *start, const char *at)
+{
+    const char *line_feed = memrchr(start, '\n', (size_t)(at - start));
+
+    return line_feed != NULL ? line_feed + 1 : start;
+}
 
 static inline bool span_has(Span span, char byte)
 {

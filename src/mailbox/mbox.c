@@ -2,6 +2,7 @@
 
 #include "bytes/search.h"
 #include "mime/field.h"
+#include "mime/header-lines.h"
 #include "mime/header.h"
 
 #define LINE_FEED_FROM SPAN("\nFrom ")
@@ -15,17 +16,6 @@ static Span skip_preamble(Span text)
                         span_end(text));
 }
 
-/* The start of the first empty line after the first line of @text, or its end. */
-static const char *find_header_end(Span text)
-{
-    const char *end = span_end(text);
-    const char *at = search_byte(text.data, end, '\n');
-
-    while (at < end && !span_starts_with_line_end(span_between(at + 1, end)))
-        at = search_any_far(at + 1, end, "\n");
-    return at < end ? at + 1 : end;
-}
-
 bool mbox_opens(Span text)
 {
     return separator_opens(skip_preamble(text));
@@ -34,7 +24,7 @@ bool mbox_opens(Span text)
 Span mbox_find_field(Span message, Span name)
 {
     Span rest = skip_preamble(message);
-    const char *end = find_header_end(rest);
+    const char *end = header_find_blank_line(rest);
     const char *found = search_text_nocase(rest.data, end, name);
 
     return found < end ? span_between(found + 1, search_next_line(found + 1, end)) : SPAN("");
@@ -44,7 +34,7 @@ Span mbox_find_body(Span message)
 {
     Span rest = skip_preamble(message);
 
-    rest = span_between(find_header_end(rest), span_end(rest));
+    rest = span_between(header_find_blank_line(rest), span_end(rest));
     span_take_line(&rest);
     return rest;
 }

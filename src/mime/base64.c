@@ -1,36 +1,43 @@
 #include "mime/base64.h"
 
 #include "bytes/search.h"
+#include "mime/base64-digits.h"
 
 #define USUAL_WIDTH 76
-#define ENCODE_STEP 3072
+/* The codec works on this many groups of four digits at a time. */
+#define BATCH_GROUPS ((size_t)1024)
 
+/* Digits that have been taken out of their lines. */
 typedef struct {
     Buffer *out;
-    int state;
-    guint save;
-    size_t digits; /* since the last pad */
+    size_t count;
+    char digits[4 * BATCH_GROUPS + BASE64_SLACK];
 } Decoder;
+
+/* Decodes the digits so far, whose padding may be missing. False if one digit is left over. */
+static bool finish_group(Decoder *decoder)
+{
+    char *room = buffer_reserve(decoder->out, decoder->count + BASE64_SLACK);
+    size_t loose = decoder->count % 4;
+
+    memset(decoder->digits + decoder->count, 'A', BASE64_SLACK);
+    if (room != NULL)
+        decoder->out->length += base64_decode_digits((Span){decoder->digits, decoder->count}, room);
+    decoder->count = 0;
+    return loose != 1;
+}
 
 static void decode_digits(Decoder *decoder, Span digits)
 {
-    char *room = buffer_reserve(decoder->out, digits.length + 3);
+    while (digits.length > 0) {
+        Span fitting = span_head(digits, 4 * BATCH_GROUPS - decoder->count);
 
-    if (room != NULL)
-        decoder->out->length += g_base64_decode_step(digits.data, digits.length, (guchar *)room,
-                                                     &decoder->state, &decoder->save);
-    decoder->digits += digits.length;
-}
-
-/* Completes the last group, whose padding may be missing. False if it is one stray digit. */
-static bool finish_group(Decoder *decoder)
-{
-    size_t loose = decoder->digits % 4;
-
-    if (loose > 1)
-        decode_digits(decoder, span_head(SPAN("=="), 4 - loose));
-    *decoder = (Decoder){.out = decoder->out};
-    return loose != 1;
+        memcpy(decoder->digits + decoder->count, fitting.data, fitting.length);
+        decoder->count += fitting.length;
+        digits = span_skip(digits, fitting.length);
+        if (decoder->count == 4 * BATCH_GROUPS)
+            finish_group(decoder);
+    }
 }
 
 /* Takes a line of digits and pads off @rest. If the line holds anything else, returns false. */
@@ -38,7 +45,7 @@ static bool take_data_line(Span *rest, Span *digits, Span *data)
 {
     const char *end = span_end(*rest);
     const char *start = skip_blanks(rest->data, end);
-    const char *at = search_not_base64(start, end);
+    const char *at = base64_skip_digits(start, end);
 
     *digits = span_between(start, at);
     while (at < end && *at == '=' && at > start)
@@ -65,14 +72,16 @@ static void add_line(Base64Layout *layout, Span data)
 Base64Layout base64_decode(Span body, Span line_end, Buffer *out)
 {
     Base64Layout layout = {.data = span_head(body, 0), .line_end = line_end};
-    Decoder decoder = {.out = out};
+    Decoder decoder;
     bool ended = false;     /* by a pad or a blank line */
     bool irregular = false; /* a short line is followed by another */
     size_t previous_width = 0;
     Span digits;
     Span data;
 
-    buffer_reserve(out, body.length / 4 * 3 + USUAL_WIDTH);
+    decoder.out = out;
+    decoder.count = 0;
+    buffer_reserve(out, body.length / 4 * 3 + MIN(body.length, 4 * BATCH_GROUPS) + BASE64_SLACK);
     while (body.length > 0 && take_data_line(&body, &digits, &data)) {
         if (data.length == 0) {
             ended = layout.data.length > 0;
@@ -88,7 +97,7 @@ Base64Layout base64_decode(Span body, Span line_end, Buffer *out)
             layout.doubtful |= !finish_group(&decoder);
     }
     /* A last line of one word, or one with a stray byte in it, may be footer or data. */
-    layout.doubtful |= irregular && decoder.digits % 4 != 0;
+    layout.doubtful |= irregular && decoder.count % 4 != 0;
     layout.doubtful |= !finish_group(&decoder);
     layout.has_footer = body.length > 0;
     layout.doubtful |= layout.has_footer && !ended && digits.length > 0;
@@ -97,57 +106,81 @@ Base64Layout base64_decode(Span body, Span line_end, Buffer *out)
     return layout;
 }
 
-void base64_append(Buffer *out, Span content)
-{
-    char *room = buffer_reserve(out, content.length / 3 * 4 + 8);
-    int state = 0;
-    int save = 0;
+/* Bytes on their way to becoming lines of digits. */
+typedef struct {
+    const Base64Layout *layout;
+    Buffer *out;
+    size_t column;
+    size_t count;
+    char bytes[3 * BATCH_GROUPS + BASE64_SLACK];
+} Encoder;
 
+static void encode_batch(Encoder *encoder)
+{
+    const Base64Layout *layout = encoder->layout;
+    char text[4 * BATCH_GROUPS + BASE64_SLACK];
+
+    memset(encoder->bytes + encoder->count, 0, BASE64_SLACK);
+
+    Span digits = {text, base64_encode_digits((Span){encoder->bytes, encoder->count}, text)};
+    char *room =
+        buffer_reserve(encoder->out, digits.length + 2 * (digits.length / layout->width + 1));
+
+    encoder->count = 0;
     if (room == NULL)
         return;
-    room += g_base64_encode_step((const guchar *)content.data, content.length, FALSE, room, &state,
-                                 &save);
-    out->length = (size_t)(room - out->data) + g_base64_encode_close(FALSE, room, &state, &save);
-}
-
-static void append_in_lines(Buffer *out, const Base64Layout *layout, Span digits, size_t *column)
-{
     while (digits.length > 0) {
-        if (*column == layout->width) {
-            buffer_append(out, layout->line_end);
-            *column = 0;
+        if (encoder->column == layout->width) {
+            *room = '\r';
+            room += layout->line_end.length - 1;
+            *room++ = '\n';
+            encoder->column = 0;
         }
 
-        Span fitting = span_head(digits, layout->width - *column);
-        buffer_append(out, fitting);
-        *column += fitting.length;
+        Span fitting = span_head(digits, layout->width - encoder->column);
+        room = mempcpy(room, fitting.data, fitting.length);
+        encoder->column += fitting.length;
         digits = span_skip(digits, fitting.length);
     }
+    encoder->out->length = (size_t)(room - encoder->out->data);
+}
+
+static void encode(const Splice *content, const Base64Layout *layout, Buffer *out)
+{
+    Encoder encoder;
+
+    encoder.layout = layout;
+    encoder.out = out;
+    encoder.column = encoder.count = 0;
+    for (size_t i = 0; i < splice_piece_count(content); i++) {
+        for (Span rest = splice_piece(content, i); rest.length > 0;) {
+            Span fitting = span_head(rest, 3 * BATCH_GROUPS - encoder.count);
+
+            memcpy(encoder.bytes + encoder.count, fitting.data, fitting.length);
+            encoder.count += fitting.length;
+            rest = span_skip(rest, fitting.length);
+            if (encoder.count == 3 * BATCH_GROUPS)
+                encode_batch(&encoder);
+        }
+    }
+    encode_batch(&encoder);
+}
+
+void base64_append(Buffer *out, Span bytes)
+{
+    encode(&(Splice){.source = bytes}, &(Base64Layout){.width = SIZE_MAX}, out);
 }
 
 bool base64_apply_edits(const Base64Layout *layout, const Splice *content, Edits *out)
 {
     size_t length = splice_length(content);
-    char digits[ENCODE_STEP / 3 * 4 + 8];
-    size_t column = 0;
-    int state = 0;
-    int save = 0;
+    size_t digits = length / 3 * 4 + 4;
 
     /* Without a pad to stop at, readers would decode the footer as data. */
     if (layout->has_footer && layout->padded && length % 3 == 0)
         return false;
-    for (size_t i = 0; i < splice_piece_count(content); i++) {
-        for (Span rest = splice_piece(content, i); rest.length > 0;
-             rest = span_skip(rest, ENCODE_STEP)) {
-            size_t count =
-                g_base64_encode_step((const guchar *)rest.data, MIN(rest.length, ENCODE_STEP),
-                                     FALSE, digits, &state, &save);
-
-            append_in_lines(&out->text, layout, (Span){digits, count}, &column);
-        }
-    }
-    append_in_lines(&out->text, layout,
-                    (Span){digits, g_base64_encode_close(FALSE, digits, &state, &save)}, &column);
+    buffer_reserve(&out->text, digits + 2 * (digits / layout->width + 2));
+    encode(content, layout, &out->text);
     edits_commit(out, layout->data);
     return true;
 }

@@ -1,5 +1,5 @@
 /*
- * Base64 bodies. The codec is GLib's; this finds where the data starts and ends and how it is
+ * Base64 bodies. This finds where the data starts and ends and how it is
  * laid out, because list servers append footers that a decoder would swallow.
  */
 #pragma once
@@ -18,8 +18,8 @@ typedef struct {
 /* Appends the content of @body to @out. @line_end is for data that has only one line. */
 Base64Layout base64_decode(Span body, Span line_end, Buffer *out);
 
-/* Appends @content in base64, as one line. */
-void base64_append(Buffer *out, Span content);
+/* Appends the digits of @bytes, on one line. */
+void base64_append(Buffer *out, Span bytes);
 
 /* Adds the edit that replaces the data with @content. False if that would change the footer. */
 bool base64_apply_edits(const Base64Layout *layout, const Splice *content, Edits *out);

@@ -3,6 +3,7 @@
 #include "bytes/search.h"
 #include "mime/field.h"
 #include "mime/header.h"
+#include "mime/quoted-printable-decoder.h"
 #include "mime/quoted-printable.h"
 #include "mime/size-fields.h"
 
@@ -13,8 +14,8 @@ void body_decode(Body *body, const Entity *entity, Memory *memory)
     body->doubtful = false;
     body->storage = buffer_new(memory);
     if (entity->encoding == ENCODING_QUOTED_PRINTABLE) {
-        unescape(&body->quoted_printable, &quoted_printable_syntax, entity->body, &body->storage);
-        body->content = body->quoted_printable.text;
+        quoted_printable_decode(entity->body, &body->storage);
+        body->content = buffer_span(&body->storage);
     } else if (entity->encoding == ENCODING_BASE64) {
         body->base64 = base64_decode(entity->body, entity_line_end(entity), &body->storage);
         body->content = buffer_span(&body->storage);
@@ -74,7 +75,7 @@ static bool is_regular_field(Span field)
     Span name = field_name(field);
 
     return name.length > 0 && *span_end(name) == ':' &&
-           header_field_end(&(FieldCursor){0}, field.data, span_end(field)) == span_end(field);
+           header_field_end(field.data, span_end(field)) == span_end(field);
 }
 
 /* Where new fields go. Many readers end a header at its first line that is no field. */
@@ -127,7 +128,7 @@ static void become_quoted_printable(const Entity *entity, const Splice *content,
 
 static void stay_quoted_printable(Body *body, Edits *edits, Edits *out)
 {
-    quoted_printable_translate_edits(&body->quoted_printable, edits);
+    quoted_printable_translate_edits(body->entity->body, body->content, edits);
     /* The new lines can be as large as the decoded text, so that makes room for them. */
     body_clear(body);
     quoted_printable_apply_edits(body->entity, edits, out);

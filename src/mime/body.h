@@ -1,7 +1,6 @@
 /* A body with its transfer encoding undone, and the way to put edits back under it. */
 #pragma once
 
-#include "bytes/escapes.h"
 #include "mime/base64.h"
 #include "mime/entity.h"
 
@@ -10,7 +9,6 @@ typedef struct {
     Span content;
     bool doubtful; /* it can be read, but not encoded again without loss */
     Buffer storage;
-    Unescaped quoted_printable;
     Base64Layout base64;
 } Body;
 

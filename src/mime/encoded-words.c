@@ -3,7 +3,7 @@
 #include "bytes/search.h"
 #include "charset/to-utf8.h"
 #include "mime/base64.h"
-#include "mime/quoted-printable.h"
+#include "mime/quoted-printable-decoder.h"
 
 /* With the field name, the word's own syntax and one more character, this stays in 76 columns. */
 #define WORD_PAYLOAD 34
@@ -45,7 +45,6 @@ bool words_are_in_url(Span text)
 typedef struct {
     const Charset *charset;
     Buffer bytes;
-    Buffer unescaped;
     bool valid;
 } WordRun;
 
@@ -61,12 +60,10 @@ static void flush_run(WordRun *run, Buffer *out)
 static void decode_q(WordRun *run, Span payload)
 {
     for (const char *at = payload.data, *end = span_end(payload);; at++) {
-        Unescaped piece;
+        Span piece = span_between(at, search_any(at, end, "_"));
 
-        unescape(&piece, &quoted_printable_syntax, span_between(at, search_any(at, end, "_")),
-                 &run->unescaped);
-        buffer_append(&run->bytes, piece.text);
-        if ((at = span_end(piece.source)) == end)
+        quoted_printable_decode(piece, &run->bytes);
+        if ((at = span_end(piece)) == end)
             return;
         buffer_append_byte(&run->bytes, ' ');
     }
@@ -104,7 +101,7 @@ static void append_unfolded(Buffer *out, Span text)
 
 static bool decode(Span text, bool keeps_spaces, Buffer *out)
 {
-    WordRun run = {NULL, buffer_new(out->memory), buffer_new(out->memory), true};
+    WordRun run = {NULL, buffer_new(out->memory), true};
 
     while (text.length > 0) {
         Span word = words_find(text);
@@ -120,7 +117,6 @@ static bool decode(Span text, bool keeps_spaces, Buffer *out)
     }
     flush_run(&run, out);
     buffer_clear(&run.bytes);
-    buffer_clear(&run.unescaped);
     return run.valid;
 }
 

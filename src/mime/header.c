@@ -3,25 +3,6 @@
 #include "bytes/search.h"
 #include "mime/field.h"
 
-static const Span known_names[FIELD_COUNT] = {
-    [FIELD_CONTENT_TYPE] = SPAN_INIT("content-type"),
-    [FIELD_CONTENT_TRANSFER_ENCODING] = SPAN_INIT("content-transfer-encoding"),
-    [FIELD_CONTENT_DISPOSITION] = SPAN_INIT("content-disposition"),
-    [FIELD_CONTENT_ID] = SPAN_INIT("content-id"),
-    [FIELD_CONTENT_LOCATION] = SPAN_INIT("content-location"),
-    [FIELD_CONTENT_BASE] = SPAN_INIT("content-base"),
-    [FIELD_BASE] = SPAN_INIT("base"),
-    [FIELD_CONTENT_LENGTH] = SPAN_INIT("content-length"),
-    [FIELD_CONTENT_MD5] = SPAN_INIT("content-md5"),
-    [FIELD_LINES] = SPAN_INIT("lines"),
-    [FIELD_MIME_VERSION] = SPAN_INIT("mime-version"),
-    [FIELD_DKIM_SIGNATURE] = SPAN_INIT("dkim-signature"),
-    [FIELD_ARC_MESSAGE_SIGNATURE] = SPAN_INIT("arc-message-signature"),
-    [FIELD_X_RSS_URL] = SPAN_INIT("x-rss-url"),
-    [FIELD_X_RSS_LINK] = SPAN_INIT("x-rss-link"),
-    [FIELD_ARCHIVED_AT] = SPAN_INIT("archived-at"),
-};
-
 static const struct {
     const char *names;
     Encoding encoding;
@@ -31,6 +12,14 @@ static const struct {
     {"base64", ENCODING_BASE64},
     {"binary", ENCODING_BINARY},
 };
+
+const char *header_field_end(const char *at, const char *end)
+{
+    do
+        at = search_next_line(at, end);
+    while (at < end && byte_is_blank(*at));
+    return at;
+}
 
 Span header_skip_envelope(Span message)
 {
@@ -56,8 +45,7 @@ static bool opens_with_mail_header(Span text)
         if (span_in_list_nocase(name, "from to date subject received return-path delivered-to "
                                       "message-id mime-version content-* base"))
             return true;
-        text = span_between(header_field_end(&(FieldCursor){0}, text.data, span_end(text)),
-                            span_end(text));
+        text = span_between(header_field_end(text.data, span_end(text)), span_end(text));
     }
     return false;
 }
@@ -87,21 +75,14 @@ bool header_is_present(Span text)
 
 Span header_find_field(Span text, Span name)
 {
-    FieldCursor cursor = {0};
-
     while (text.length > 0 && !span_starts_with_line_end(text)) {
-        Span field = span_between(text.data, header_field_end(&cursor, text.data, span_end(text)));
+        Span field = span_between(text.data, header_field_end(text.data, span_end(text)));
 
         if (field_is(field, name))
             return field;
         text = span_skip(text, field.length);
     }
     return SPAN("");
-}
-
-KnownField header_classify(Span field)
-{
-    return (KnownField)field_find_name(field, known_names, FIELD_COUNT);
 }
 
 static bool opens_with_parameter(Span line)
@@ -116,7 +97,7 @@ const char *header_content_type_end(Span field, const char *end)
     const char *at = span_end(field);
 
     while (at < end && g_ascii_isalpha(*at) && opens_with_parameter(span_between(at, end)))
-        at = header_field_end(&(FieldCursor){0}, at, end);
+        at = header_field_end(at, end);
     return at;
 }
 

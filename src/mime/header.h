@@ -1,8 +1,9 @@
-/* Making sense of an entity's header for the walker. */
+/* Making sense of an entity's header for the parser of the tree. */
 #pragma once
 
 #include "bytes/search.h"
 #include "mime/entity.h"
+#include "mime/field.h"
 
 /* @file without any byte order mark and blank lines at its start. */
 Span header_skip_blank_lines(Span file);
@@ -16,35 +17,36 @@ Span header_skip_envelope(Span message);
 /* Whether @text opens with a field, or with the blank line that ends an empty header. */
 bool header_is_present(Span text);
 
-/* Steps from field to field. Finding the ends of several at once spares a misprediction each. */
-typedef struct {
-    const char *stride; /* NULL until the first step */
-    uint64_t ends;      /* the line feeds in it that no blank follows */
-} FieldCursor;
-
-/* The end of the field that starts at @at. Successive calls must not go backwards. */
-static inline const char *header_field_end(FieldCursor *cursor, const char *at, const char *end)
-{
-    while (at < end) {
-        if (cursor->stride == NULL || at - cursor->stride >= STRIDE) {
-            cursor->stride = at;
-            cursor->ends =
-                stride_bits(at, end, mark_any, "\n") & ~stride_bits(at + 1, end, mark_any, " \t");
-        }
-
-        uint64_t ahead = cursor->ends >> (at - cursor->stride);
-        if (ahead != 0)
-            return at + __builtin_ctzll(ahead) + 1;
-        at = cursor->stride + MIN(STRIDE, end - cursor->stride);
-    }
-    return end;
-}
+/* The end of the field that starts at @at. */
+const char *header_field_end(const char *at, const char *end);
 
 /* The first field with the lower-case @name in the header that opens @text; empty if none. */
 Span header_find_field(Span text, Span name);
 
-/* FIELD_COUNT if @field is not one that the walker notes. */
-KnownField header_classify(Span field);
+/* Which of the known fields @field is, or FIELD_COUNT. */
+ALWAYS_INLINE KnownField header_classify(Span field)
+{
+    static const Span known_names[FIELD_COUNT] = {
+        [FIELD_CONTENT_TYPE] = SPAN_INIT("content-type"),
+        [FIELD_CONTENT_TRANSFER_ENCODING] = SPAN_INIT("content-transfer-encoding"),
+        [FIELD_CONTENT_DISPOSITION] = SPAN_INIT("content-disposition"),
+        [FIELD_CONTENT_ID] = SPAN_INIT("content-id"),
+        [FIELD_CONTENT_LOCATION] = SPAN_INIT("content-location"),
+        [FIELD_CONTENT_BASE] = SPAN_INIT("content-base"),
+        [FIELD_BASE] = SPAN_INIT("base"),
+        [FIELD_CONTENT_LENGTH] = SPAN_INIT("content-length"),
+        [FIELD_CONTENT_MD5] = SPAN_INIT("content-md5"),
+        [FIELD_LINES] = SPAN_INIT("lines"),
+        [FIELD_MIME_VERSION] = SPAN_INIT("mime-version"),
+        [FIELD_DKIM_SIGNATURE] = SPAN_INIT("dkim-signature"),
+        [FIELD_ARC_MESSAGE_SIGNATURE] = SPAN_INIT("arc-message-signature"),
+        [FIELD_X_RSS_URL] = SPAN_INIT("x-rss-url"),
+        [FIELD_X_RSS_LINK] = SPAN_INIT("x-rss-link"),
+        [FIELD_ARCHIVED_AT] = SPAN_INIT("archived-at"),
+    };
+
+    return (KnownField)field_find_name(field, known_names, FIELD_COUNT);
+}
 
 /* The end of a Content-Type field, once parameters that lost their indent are counted in. */
 const char *header_content_type_end(Span field, const char *end);

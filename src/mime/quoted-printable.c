@@ -1,41 +1,9 @@
 #include "mime/quoted-printable.h"
 
 #include "bytes/search.h"
+#include "mime/quoted-printable-decoder.h"
 
 #define COLUMNS 76
-
-static const char *search_equals(const char *at, const char *end)
-{
-    return search_any_far(at, end, "=");
-}
-
-static bool opens_with_hex(const char *at, const char *end)
-{
-    return end - at >= 2 && g_ascii_isxdigit(at[0]) && g_ascii_isxdigit(at[1]);
-}
-
-static int hex_value(char digit)
-{
-    return (digit & 0xF) + (digit > '9' ? 9 : 0);
-}
-
-static Escape read_escape(const char *at, const char *end, char *out)
-{
-    if (opens_with_hex(at + 1, end)) {
-        *out = (char)(hex_value(at[1]) << 4 | hex_value(at[2]));
-        return (Escape){3, 1};
-    }
-
-    /* Transport may pad a soft line break with blanks. */
-    const char *after = skip_blanks(at + 1, end);
-    if (end - after >= 2 && after[0] == '\r' && after[1] == '\n')
-        after++;
-    if (after == end || *after == '\n')
-        return (Escape){(size_t)(after - at) + (after < end ? 1 : 0), 0};
-    return escape_literal(at, out);
-}
-
-const EscapeSyntax quoted_printable_syntax = {search_equals, read_escape};
 
 static void append_escaped(Buffer *out, Span text)
 {
@@ -81,7 +49,8 @@ static size_t find_break(Span text, size_t room)
     for (size_t back = 1; back <= 2; back++) {
         const char *equals = text.data + length - back;
 
-        if (length > back && *equals == '=' && opens_with_hex(equals + 1, span_end(text)))
+        if (length > back && *equals == '=' &&
+            quoted_printable_opens_with_hex(equals + 1, span_end(text)))
             return length - back;
     }
     return length;
@@ -137,18 +106,26 @@ static void append_wrapped(Buffer *out, const Entity *entity, Span text)
         append_wrapped_line(out, entity, span_take_line(&text));
 }
 
-void quoted_printable_translate_edits(Unescaped *body, Edits *edits)
+void quoted_printable_translate_edits(Span source, Span decoded, Edits *edits)
 {
+    const char *at = source.data;
+    const char *reached = decoded.data;
     Edits encoded = edits_new(edits->text.memory);
 
     for (size_t i = 0; i < edits_count(edits); i++) {
         const Edit *edit = edits_get(edits, i);
         Span text = edits_text(edits, edit);
-        Span old = unescaped_locate_span(body, edit->old);
+        const char *start = quoted_printable_skip(span_between(at, span_end(source)),
+                                                  (size_t)(edit->old.data - reached));
+
+        at = quoted_printable_skip(span_between(start, span_end(source)), edit->old.length);
+        reached = span_end(edit->old);
+
+        Span old = span_between(start, at);
 
         /* A stray "=" before "feed://" would become an escape. */
-        if (old.data > body->source.data && old.data[-1] == '=' &&
-            opens_with_hex(text.data, span_end(text)))
+        if (old.data > source.data && old.data[-1] == '=' &&
+            quoted_printable_opens_with_hex(text.data, span_end(text)))
             buffer_append(&encoded.text, SPAN("3D"));
         append_encoded(&encoded.text, text);
         edits_commit(&encoded, old);

@@ -1,17 +1,14 @@
 /*
- * Quoted-printable (RFC 2045 section 6.7). GMime's codec is of no use for editing: it has no way
- * back to source positions, changes line ends, and can start a line with a boundary.
+ * Writing quoted-printable (RFC 2045 section 6.7). GMime's codec is of no use for editing: it has
+ * no way back to source positions, changes line ends, and can start a line with a boundary.
  */
 #pragma once
 
 #include "bytes/edits.h"
-#include "bytes/escapes.h"
 #include "mime/entity.h"
 
-extern const EscapeSyntax quoted_printable_syntax;
-
-/* Turns @edits of the decoded @body into edits of its source, with their text encoded. */
-void quoted_printable_translate_edits(Unescaped *body, Edits *edits);
+/* Turns @edits of the @decoded text into edits of its @source, with their text encoded. */
+void quoted_printable_translate_edits(Span source, Span decoded, Edits *edits);
 
 /* Adds such @edits to @out. Only the lines that they touch are wrapped again. */
 void quoted_printable_apply_edits(const Entity *entity, const Edits *edits, Edits *out);

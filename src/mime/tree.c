@@ -2,6 +2,7 @@
 
 #include "bytes/search.h"
 #include "mime/field.h"
+#include "mime/header-lines.h"
 #include "mime/header.h"
 #include "mime/parameter.h"
 
@@ -131,12 +132,9 @@ static bool is_interpreted(KnownField known)
 }
 
 /* Notes @field in @entity, and returns its end, which may be later than it seemed. */
-static const char *read_field(Parser *parser, Entity *entity, Span field)
+static const char *read_known_field(Parser *parser, Entity *entity, Span field, KnownField known)
 {
-    KnownField known = header_classify(field);
-
-    entity->field_count++;
-    if (known == FIELD_COUNT || entity_has(entity, known))
+    if (entity_has(entity, known))
         return span_end(field);
     entity->known[known] = (guint32)entity->field_count;
     if (known == FIELD_CONTENT_TYPE)
@@ -154,20 +152,38 @@ static const char *read_field(Parser *parser, Entity *entity, Span field)
     return span_end(field);
 }
 
+/* Reads the field at @at and some of those after it, and returns the end of the last. */
+static const char *read_fields(Parser *parser, Entity *entity, const char *header, const char *at)
+{
+    FieldEnds found;
+    const char *first = at;
+    size_t count = 0;
+
+    header_find_field_ends(span_between(at, parser->end), &found);
+    while (count < found.count) {
+        Span field = span_between(at, first + found.ends[count]);
+        KnownField known = header_classify(field);
+
+        entity->field_count++;
+        at = G_LIKELY(known == FIELD_COUNT) ? span_end(field)
+                                            : read_known_field(parser, entity, field, known);
+        found.ends[count++] = (guint32)(at - header);
+        if (G_UNLIKELY(at != span_end(field)))
+            break;
+    }
+    buffer_append(&parser->tree->field_ends,
+                  (Span){(const char *)found.ends, count * sizeof *found.ends});
+    return at;
+}
+
 static void read_header(Parser *parser, Entity *entity, const char *start)
 {
     const char *at = start;
-    FieldCursor cursor = {0};
 
     /* If the first line is no field, the sender left out the header and its blank line too. */
     if (field_name(span_between(start, parser->end)).length > 0) {
-        while (!at_header_end(parser, entity, at)) {
-            at = read_field(parser, entity,
-                            span_between(at, header_field_end(&cursor, at, parser->end)));
-
-            guint32 field_end = (guint32)(at - start);
-            BUFFER_PUSH(&parser->tree->field_ends, field_end);
-        }
+        while (!at_header_end(parser, entity, at))
+            at = read_fields(parser, entity, start, at);
     }
     entity->header = span_between(start, at);
     entity->body = span_between(at, parser->end);

@@ -72,6 +72,13 @@ typedef struct {
     guint8 rows[1 << NAME_SLOT_BITS];
 } NameIndex;
 
+#define ENDING_BITS 15
+
+/* A set of hashes. Each is of the last three bytes of a name and of a byte that may follow it. */
+typedef struct {
+    guint64 bits[(1 << ENDING_BITS) / 64];
+} NameEndings;
+
 /* Row 0 of each table stands for every unknown name, and row 1 of the elements for VML. */
 #pragma GCC visibility push(hidden)
 extern const Element html_elements[];
@@ -79,7 +86,21 @@ extern const AttributeRule html_attributes[];
 extern const NameIndex html_element_index;
 extern const NameIndex html_attribute_index;
 extern const AttributeSet html_anchor_attributes;
+/* Of the names that bear on how a document is read, with those that hold URLs or are anchors. */
+extern const NameEndings html_url_endings;
+extern const NameEndings html_anchor_endings;
 #pragma GCC visibility pop
+
+/* 1 if the name that ends at @at may be one of @endings, and otherwise 0. */
+static inline guint64 html_has_ending(const NameEndings *endings, const char *at)
+{
+    guint32 bytes = 0;
+
+    memcpy(&bytes, at - 3, sizeof bytes);
+
+    guint32 hash = (GUINT32_FROM_LE(bytes) | 0x20202020U) * 0x9E3779B1U >> (32 - ENDING_BITS);
+    return endings->bits[hash / 64] >> (hash % 64) & 1;
+}
 
 /* The first eight bytes of @name in lower case. It is not empty, and lies before @end. */
 static inline guint64 html_name_key(Span name, const char *end)

@@ -86,13 +86,13 @@ static void close_from(OpenElements *open, size_t index)
     }
 }
 
-void open_elements_close(OpenElements *open, const Element *element, Span name)
+bool open_elements_close(OpenElements *open, const Element *element, Span name)
 {
     for (size_t i = open->count; i > open->floor && open->items[i - 1].space != NAMESPACE_HTML;
          i--) {
         if (is_named(&open->items[i - 1], element, name)) {
             open->count = i - 1;
-            return;
+            return true;
         }
     }
     for (size_t i = open->count; i > open->floor; i--) {
@@ -103,9 +103,10 @@ void open_elements_close(OpenElements *open, const Element *element, Span name)
              (item->element->traits & element->traits & TRAIT_HEADING) ||
              implies(item->element, element))) {
             close_from(open, i - 1);
-            return;
+            return true;
         }
         if (hides(item, element))
-            return;
+            return true;
     }
+    return open->floor > 0;
 }

@@ -41,5 +41,8 @@ void open_elements_push(OpenElements *open, OpenElement element);
 /* Closes SVG and MathML elements until what follows is HTML. */
 void open_elements_leave_foreign(OpenElements *open);
 
-/* Closes whatever the end tag of @element, which is written @name, closes in a browser. */
-void open_elements_close(OpenElements *open, const Element *element, Span name);
+/*
+ * Closes whatever the end tag of @element, which is written @name, closes in a browser.
+ * False if that would depend on elements outside those in the stack.
+ */
+bool open_elements_close(OpenElements *open, const Element *element, Span name);

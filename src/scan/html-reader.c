@@ -1,6 +1,7 @@
 #include "scan/html-reader.h"
 
 #include "bytes/search.h"
+#include "scan/html-sieve.h"
 #include "scan/html-skip.h"
 
 #define SPACES " \t\n\f\r"
@@ -108,6 +109,22 @@ static bool holds_html(const Token *tag, Namespace space)
             (space == NAMESPACE_SVG ? TRAIT_HTML_IN_SVG : TRAIT_HTML_IN_MATH));
 }
 
+static inline bool is_tracking(const HtmlReader *reader)
+{
+    return reader->tracks_all || reader->open.count > 0;
+}
+
+/* Reads the document again up to @tag, this time keeping track of all the open elements. */
+static void track_all(HtmlReader *reader, Token *tag)
+{
+    const char *start = tag->source.data;
+
+    html_reader_init(reader, reader->document, reader->flags);
+    reader->tracks_all = true;
+    while (html_reader_next(reader, tag) != TOKEN_END && tag->source.data < start)
+        continue;
+}
+
 /* Applies @tag to the open elements, and notes whether it is foreign. */
 static void track_element(HtmlReader *reader, Token *tag)
 {
@@ -117,7 +134,9 @@ static void track_element(HtmlReader *reader, Token *tag)
     if (!xml && open_elements_namespace(open) != NAMESPACE_HTML && leaves_foreign_content(tag))
         open_elements_leave_foreign(open);
     if (tag->kind == TOKEN_END_TAG) {
-        open_elements_close(open, tag->element, tag->name);
+        if (!open_elements_close(open, tag->element, tag->name) && open->count > 0 &&
+            !reader->tracks_all)
+            track_all(reader, tag);
         return;
     }
 
@@ -125,23 +144,12 @@ static void track_element(HtmlReader *reader, Token *tag)
     if (space == NAMESPACE_HTML && (tag->element->traits & (TRAIT_SVG_ROOT | TRAIT_MATH_ROOT)))
         space = tag->element->traits & TRAIT_SVG_ROOT ? NAMESPACE_SVG : NAMESPACE_MATH;
     tag->foreign = space != NAMESPACE_HTML;
-    if (!tag->self_closing || !(tag->foreign || xml))
+    if ((tag->foreign || is_tracking(reader)) && !(tag->self_closing && (tag->foreign || xml)))
         open_elements_push(open,
                            (OpenElement){tag->name, tag->element, space, holds_html(tag, space)});
     if (tag->foreign && !(reader->flags & HTML_ANCHORS))
         read_attributes(tag->attributes.data, span_end(tag->attributes) + 1,
                         tag->element->foreign_urls, tag);
-}
-
-/* Reads the document again up to @tag, this time keeping track of the open elements. */
-static void start_tracking(HtmlReader *reader, Token *tag)
-{
-    const char *start = tag->source.data;
-
-    html_reader_init(reader, reader->document, reader->flags);
-    reader->tracks_elements = true;
-    while (html_reader_next(reader, tag) != TOKEN_END && tag->source.data < start)
-        continue;
 }
 
 /* Hidden markup does not nest, so an inner stretch of it is simply more of the outer one. */
@@ -185,10 +193,6 @@ static void start_special_element(HtmlReader *reader, Token *tag)
     unsigned traits = tag->element->traits;
     bool shows_markup = (traits & TRAIT_NOFRAMES) && (reader->flags & HTML_HIDDEN_MARKUP);
 
-    if (!reader->tracks_elements && (traits & (TRAIT_SVG_ROOT | TRAIT_MATH_ROOT))) {
-        start_tracking(reader, tag);
-        return;
-    }
     if ((tag->self_closing && (tag->foreign || (reader->flags & HTML_XML))) ||
         (shows_markup && is_in_hidden_markup(reader)))
         return;
@@ -227,15 +231,14 @@ ALWAYS_INLINE bool read_tag(HtmlReader *reader, const char *open, bool is_end, T
     tag->attributes = span_between(name_end, close);
     tag->foreign = false;
     tag->inert = reader->templates > 0 || is_in_hidden_markup(reader);
-    if (G_UNLIKELY(reader->tracks_elements))
-        track_element(reader, tag);
-    if (G_LIKELY(!(element->traits & CHANGES_READING)))
+    if (G_LIKELY(!(element->traits & CHANGES_READING) && !is_tracking(reader)))
         return true;
-    if (!is_end)
-        start_special_element(reader, tag);
-    else if ((element->traits & TRAIT_TEMPLATE) && reader->templates > 0 &&
-             !is_in_hidden_markup(reader))
+    if (is_end && (element->traits & TRAIT_TEMPLATE) && reader->templates > 0 &&
+        !is_in_hidden_markup(reader))
         reader->templates--;
+    track_element(reader, tag);
+    if (!is_end && (element->traits & CHANGES_READING))
+        start_special_element(reader, tag);
     return true;
 }
 
@@ -326,7 +329,7 @@ void html_reader_init(HtmlReader *reader, Span document, HtmlFlags flags)
     reader->end = span_end(document);
     reader->after_hidden = (Span){NULL, 0};
     reader->templates = 0;
-    reader->tracks_elements = false;
+    reader->tracks_all = false;
     reader->open.count = reader->open.floor = 0;
 }
 
@@ -337,13 +340,18 @@ TokenKind html_reader_next(HtmlReader *reader, Token *token)
     return token->kind;
 }
 
-bool html_reader_find(HtmlReader *reader, unsigned traits, Token *tag)
+bool html_reader_find(HtmlReader *reader, Token *tag)
 {
+    const NameEndings *endings =
+        reader->flags & HTML_ANCHORS ? &html_anchor_endings : &html_url_endings;
+
     tag->reader = reader;
     do {
+        if (!is_tracking(reader) && reader->at - reader->document.data >= 3)
+            reader->at = html_sieve(reader->at, reader->end, endings);
         read_token(reader, tag);
         if (tag->kind == TOKEN_START_TAG &&
-            (tag->kept_count > 0 || (tag->element->traits & traits)))
+            (tag->kept_count > 0 || (tag->element->traits & (TRAIT_BASE | TRAIT_STYLE))))
             return true;
     } while (tag->kind != TOKEN_END);
     return false;

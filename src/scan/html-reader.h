@@ -62,7 +62,9 @@ struct HtmlReader {
     const char *end;   /* of the document, or of the hidden markup being read */
     Span after_hidden; /* the rest of the document; no data outside hidden markup */
     size_t templates;
-    bool tracks_elements; /* few documents need that, so it starts at the first svg or math */
+    /* Until an end tag in SVG or MathML needs more, only those and what is in them are kept open.
+     */
+    bool tracks_all;
     OpenElements open;
 };
 
@@ -71,8 +73,8 @@ void html_reader_init(HtmlReader *reader, Span document, HtmlFlags flags);
 /* Reads the next token, and returns its kind. */
 TokenKind html_reader_next(HtmlReader *reader, Token *token);
 
-/* Reads on to a start tag that has a kept attribute or one of @traits. False at the end. */
-bool html_reader_find(HtmlReader *reader, unsigned traits, Token *tag);
+/* Reads on to a base or style element, or a start tag that may have URLs. False at the end. */
+bool html_reader_find(HtmlReader *reader, Token *tag);
 
 /* Takes the next attribute off a tag's @attributes, duplicates included. Its rule is not set. */
 bool html_take_attribute(Span *attributes, Attribute *attribute);

@@ -163,7 +163,7 @@ static void scan_document(Markup markup, const Sink *sink, unsigned frames)
     Token tag;
 
     html_read(&reader, markup, 0);
-    while (html_reader_find(&reader, TRAIT_BASE | TRAIT_STYLE, &tag)) {
+    while (html_reader_find(&reader, &tag)) {
         if (is_real_base(&tag)) {
             scan_base(&tag, sink);
             continue;
@@ -243,7 +243,7 @@ void html_scan_anchors(Markup markup, const Sink *sink)
     Token tag;
 
     html_read(&reader, markup, HTML_ANCHORS);
-    while (html_reader_find(&reader, 0, &tag)) {
+    while (html_reader_find(&reader, &tag)) {
         for (size_t i = 0; i < tag.kept_count; i++) {
             Emitter emitter = attribute_emitter(&tag, &tag.kept[i], sink);
 

@@ -108,7 +108,12 @@ KINDS = {
     "MEDIA": "embed source track audio video bgsound amp-video amp-audio",
 }
 
+# The traits for which the reader has to see a tag, whatever its attributes.
+READ_TRAITS = "BASE STYLE SCRIPT TEMPLATE PLAINTEXT RAW_TEXT SVG_ROOT MATH_ROOT"
+
 SLOT_BITS = 11
+ENDING_BITS = 15
+SEPARATORS = " \t\n\f\r/"
 
 
 def key(name: str) -> int:
@@ -128,6 +133,23 @@ def slots(table: str, names: list[str]) -> str:
         if len(taken) == len(names):
             cells = ", ".join(f"[{slot}] = {index}" for slot, index in sorted(taken.items()))
             return f"const NameIndex html_{table}_index = {{{multiplier}U, {{{cells}}}}};\n"
+
+
+def endings(table: str, attributes: list[Attribute]) -> str:
+    """The hashes that html_has_ending() looks for."""
+    elements = " ".join(TRAITS[trait] for trait in READ_TRAITS.split()).split()
+    texts = [name + after for name in elements for after in SEPARATORS + ">"] + [
+        before + each.name + after
+        for each in attributes
+        for before in SEPARATORS + '"'
+        for after in SEPARATORS + ">="
+    ]
+    words = [0] * (2**ENDING_BITS // 64)
+    for text in texts:
+        number = int.from_bytes(text[-4:].encode(), "little") | 0x20202020
+        word, bit = divmod(number * 0x9E3779B1 % 2**32 >> 32 - ENDING_BITS, 64)
+        words[word] |= 1 << bit
+    return f"const NameEndings html_{table}_endings = {{{{{'U, '.join(map(str, words))}U}}}};\n"
 
 
 def row(name: str, *fields: str) -> str:
@@ -161,10 +183,13 @@ def main(output: str) -> None:
     Path(output).write_text(
         '#include "scan/html-names.h"\n'
         f"G_STATIC_ASSERT(NAME_SLOT_BITS == {SLOT_BITS} && {len(ATTRIBUTES)} < MOST_ATTRIBUTES);\n"
+        f"G_STATIC_ASSERT(ENDING_BITS == {ENDING_BITS});\n"
         f"const AttributeSet html_anchor_attributes = {anchors};\n"
         f"const Element html_elements[] = {{\n{''.join(map(element_row, ['', *elements]))}}};\n"
         "const AttributeRule html_attributes[] = {\n"
         f"{''.join(map(attribute_row, [Attribute('', 'ANCHOR', 'OTHER', ''), *ATTRIBUTES]))}}};\n"
+        + endings("url", [each for each in ATTRIBUTES if each.html and each.syntax != "CSS"])
+        + endings("anchor", [each for each in ATTRIBUTES if each.syntax == "ANCHOR"])
         + slots("element", elements)
         + slots("attribute", [each.name for each in ATTRIBUTES]),
         encoding="ascii",

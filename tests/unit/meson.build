@@ -17,6 +17,7 @@ units = [
   'structure',
   'text',
   'trees',
+  'vectors',
 ]
 
 flags = [
@@ -26,12 +27,21 @@ flags = [
   '-DSTACK_FACTOR=@0@'.format(get_option('b_sanitize') == 'none' ? 1 : 16),
 ]
 
+# Hiding a feature from the C library makes the wide files use narrower vectors.
+hidden_features = {'-without-avx512': 'AVX512BW', '-without-avx2': 'AVX2'}
+
 foreach unit : units
-  test(
+  program = executable(
     unit,
-    executable(unit, unit + '.c', c_args: flags, dependencies: [support_dep, store_dep, cmocka]),
-    args: sample_messages,
-    env: {'G_SLICE': 'always-malloc'},
-    timeout: 120,
+    unit + '.c',
+    c_args: flags,
+    dependencies: [support_dep, store_dep, cmocka],
   )
+  test(unit, program, args: sample_messages, env: {'G_SLICE': 'always-malloc'}, timeout: 120)
+  if unit in ['search', 'vectors']
+    foreach suffix, feature : hidden_features
+      tunables = 'glibc.cpu.hwcaps=-' + feature
+      test(unit + suffix, program, env: {'GLIBC_TUNABLES': tunables}, timeout: 120)
+    endforeach
+  endif
 endforeach

@@ -1,0 +1,182 @@
+/* The wide files against plain code. The build runs this once for each width of vector. */
+#include "mime/base64.h"
+#include "mime/header-lines.h"
+#include "mime/header.h"
+#include "mime/quoted-printable-decoder.h"
+#include "scan/html.h"
+#include "support/unit.h"
+
+#define ROUNDS 4000
+
+/* Up to @most of the @pieces, which "|" sets apart, in a block of just that size. */
+static GBytes *jumble(GRand *dice, const char *pieces, int most)
+{
+    g_auto(GStrv) list = g_strsplit(pieces, "|", -1);
+    g_autoptr(GString) text = g_string_new("x");
+    int choices = g_rand_int_range(dice, 1, (int)g_strv_length(list) + 1);
+
+    for (int count = g_rand_int_range(dice, 0, most); count > 0; count--)
+        g_string_append(
+            text,
+            list[g_rand_int_range(dice, 0, g_rand_boolean(dice) ? choices : MIN(choices, 4))]);
+    return g_bytes_new(text->str, text->len);
+}
+
+TEST(base64_agrees_with_glib)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(64);
+
+    for (size_t round = 0; round < 500; round++) {
+        size_t length = round < 400 ? round + 1 : 3000 + round * 11;
+        g_autofree char *bytes = g_malloc(length);
+        Memory memory = {0};
+        g_auto(Buffer) digits = buffer_new(&memory);
+        g_auto(Buffer) decoded = buffer_new(&memory);
+
+        for (size_t i = 0; i < length; i++)
+            bytes[i] = (char)g_rand_int(dice);
+
+        g_autofree char *expected = g_base64_encode((guchar *)bytes, length);
+        base64_append(&digits, (Span){bytes, length});
+        assert_string_equal(buffer_string(&digits), expected);
+        assert_false(base64_decode(span_of_string(expected), SPAN("\n"), &decoded).doubtful);
+        assert_true(span_equal(buffer_span(&decoded), (Span){bytes, length}));
+    }
+}
+
+static void decode_plainly(Span text, GString *out, GPtrArray *ends)
+{
+    g_autoptr(GRegex) unit = g_regex_new("=([0-9a-fA-F]{2})|=[ \t]*(?:\r?\n|\\z)|(.)",
+                                         G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+
+    g_regex_match_full(unit, text.data, (gssize)text.length, 0, 0, &match, NULL);
+    for (int start = 0, end = 0; g_match_info_fetch_pos(match, 0, &start, &end);
+         g_match_info_next(match, NULL)) {
+        const char *at = text.data + start;
+
+        if (g_match_info_get_match_count(match) == 1)
+            continue;
+        g_string_append_c(out, end - start == 1 ? *at
+                                                : (char)(g_ascii_xdigit_value(at[1]) * 16 +
+                                                         g_ascii_xdigit_value(at[2])));
+        g_ptr_array_add(ends, (char *)text.data + end);
+    }
+}
+
+TEST(quoted_printable_is_decoded_and_traced_back)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(2045);
+
+    for (size_t round = 0; round < ROUNDS / 4; round++) {
+        g_autoptr(GBytes) bytes = jumble(dice, "some text|=3D|=\n|=e9|=|\r\n| |\t|A|\351|\n", 90);
+        Span source = span_of_bytes(bytes);
+        g_autoptr(GString) expected = g_string_new(NULL);
+        g_autoptr(GPtrArray) ends = g_ptr_array_new();
+        Memory memory = {0};
+        g_auto(Buffer) decoded = buffer_new(&memory);
+
+        decode_plainly(source, expected, ends);
+        quoted_printable_decode(source, &decoded);
+        assert_true(span_equal(buffer_span(&decoded), (Span){expected->str, expected->len}));
+        for (guint i = 0; i < ends->len; i++)
+            assert_ptr_equal(quoted_printable_skip(source, i + 1), ends->pdata[i]);
+    }
+}
+
+TEST(fields_end_where_they_do_one_by_one)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(5322);
+
+    for (size_t round = 0; round < ROUNDS; round++) {
+        g_autoptr(GBytes) bytes =
+            jumble(dice, "a\n|Name: a longer value|\n |b\r\n|\t|-|\n|\r", 300);
+        Span text = span_of_bytes(bytes);
+        const char *at = text.data;
+        const char *end = span_end(text);
+        FieldEnds found;
+
+        header_find_field_ends(text, &found);
+        for (size_t i = 0; i < found.count; i++) {
+            assert_true(at < end && !byte_is_one_of(*at, "\n\r-"));
+            at = header_field_end(at, end);
+            assert_ptr_equal(text.data + found.ends[i], at);
+        }
+        assert_true(at == end || byte_is_one_of(*at, "\n\r-") || found.count >= FIELD_BATCH);
+
+        for (at = search_next_line(text.data, end);
+             at < end && !span_starts_with_line_end(span_between(at, end));)
+            at = search_next_line(at, end);
+        assert_ptr_equal(header_find_blank_line(text), at);
+    }
+}
+
+/* The sieve may pass over a style attribute that can hold no URL. */
+static bool matters(const Token *tag)
+{
+    for (size_t i = 0; i < tag->kept_count; i++) {
+        Span value = tag->kept[i].value;
+
+        if (tag->kept[i].rule->syntax != VALUE_CSS ||
+            search_any(value.data, span_end(value), "(@&") < span_end(value))
+            return true;
+    }
+    return tag->element->traits & (TRAIT_BASE | TRAIT_STYLE);
+}
+
+static size_t compare_with_every_token(Markup markup, HtmlFlags flags)
+{
+    HtmlReader whole;
+    HtmlReader sifting;
+    Token token;
+    Token found;
+    size_t count = 0;
+
+    html_read(&whole, markup, flags);
+    html_read(&sifting, markup, flags);
+    while (html_reader_next(&whole, &token) != TOKEN_END) {
+        if (token.kind != TOKEN_START_TAG || !matters(&token))
+            continue;
+        do
+            assert_true(html_reader_find(&sifting, &found));
+        while (!matters(&found));
+        assert_ptr_equal(found.source.data, token.source.data);
+        assert_true(found.foreign == token.foreign && found.inert == token.inert);
+        count++;
+    }
+    while (html_reader_find(&sifting, &found))
+        assert_false(matters(&found));
+    return count;
+}
+
+TEST(the_sieve_misses_no_tag)
+{
+    static const char pieces[] = "<td width=\"1\" align=left>|</td>|text \"quoted\" > more |<p "
+                                 "class=\"a b\">|<a href=g>|<b |>|=\"|\"| |=|x|'|"
+                                 "<img SRC=\"g\">|<a\nhref>| href|/|<|<!--|-->|<title>|</title>|<p "
+                                 "style=\"a:b\">|<p style=\"a:url(g)\">|"
+                                 "<p id=x>|\"id| name |<svg>|</svg>|<template>|</template>|<!--[if "
+                                 "x]>|\v|\t|<script>|</script>|<style>|</style>|<base>";
+    g_autoptr(GRand) dice = g_rand_new_with_seed(13);
+    size_t count = 0;
+
+    for (size_t round = 0; round < 5 * ROUNDS; round++) {
+        g_autoptr(GBytes) bytes = jumble(dice, pieces, 120);
+
+        count += compare_with_every_token((Markup){span_of_bytes(bytes), round % 7 == 0},
+                                          round % 3 == 0 ? HTML_ANCHORS : 0);
+    }
+    assert_true(count > ROUNDS);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(base64_agrees_with_glib),
+        cmocka_unit_test(quoted_printable_is_decoded_and_traced_back),
+        cmocka_unit_test(fields_end_where_they_do_one_by_one),
+        cmocka_unit_test(the_sieve_misses_no_tag),
+    };
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
