@@ -128,10 +128,10 @@ static void start_leaf(BlockReader *reader, Leaf leaf)
     reader->open = reader->matched;
 }
 
-static void start_paragraph(BlockReader *reader, const Line *line)
+static void start_paragraph(BlockReader *reader, Span text)
 {
     start_leaf(reader, LEAF_PARAGRAPH);
-    reader->paragraph = line->text;
+    reader->paragraph = text;
 }
 
 static void start_container(BlockReader *reader, size_t width, bool is_empty)
@@ -323,15 +323,19 @@ static bool read_html2text_line(BlockReader *reader, const Line *line)
     for (size_t i = quotes; i < reader->matched && line->text.length > 0; i++)
         indent += reader->containers[i].width;
 
-    bool defines = markdown_starts_numbered_definition(line->text) &&
-                   (indent < CODE_INDENT || indent % CODE_INDENT == 3);
+    size_t own_indent = strlen(HTML2TEXT_DEFINITION_INDENT);
+    Span definition =
+        span_between(line->text.data - MIN(own_indent, (size_t)(line->text.data - line->start)),
+                     span_end(line->text));
+    bool defines =
+        indent % CODE_INDENT == own_indent && markdown_starts_numbered_definition(definition);
     bool opens_code = line->text.length == 0 &&
                       span_ends(span_between(line->start, line->text.data), SPAN("    "));
     if (!defines && !opens_code)
         return false;
     reader->matched = quotes;
     if (defines)
-        start_paragraph(reader, line);
+        start_paragraph(reader, definition);
     else
         start_leaf(reader, LEAF_INDENTED_CODE);
     return true;
@@ -357,7 +361,7 @@ static void read_line(BlockReader *reader, Line *line)
     else if (line->indent >= CODE_INDENT)
         start_leaf(reader, LEAF_INDENTED_CODE);
     else
-        start_paragraph(reader, line);
+        start_paragraph(reader, line->text);
 }
 
 void markdown_read_blocks(Span document, MarkdownDialect dialect, Memory *memory,

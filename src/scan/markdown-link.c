@@ -120,8 +120,8 @@ static bool is_plausible(Span url)
 {
     Span path = span_skip(url, url_scheme(url, URL_RFC3986).length);
 
-    return !has_space(url) || has_file_extension(url) || span_starts(path, SPAN("/")) ||
-           span_starts(url, SPAN("./")) || span_starts(url, SPAN("../"));
+    return !has_space(url) || span_starts(path, SPAN("/")) || span_starts(url, SPAN("./")) ||
+           span_starts(url, SPAN("../")) || (has_file_extension(url) && !span_has(url, ':'));
 }
 
 /* html2text escapes every parenthesis in a destination, but a base may bring simple pairs. */
@@ -213,21 +213,21 @@ static const char *read_html2text_definition(const char *at, const char *end,
 
 bool markdown_starts_numbered_definition(Span line)
 {
-    size_t length = 1;
+    Span opening = SPAN(HTML2TEXT_DEFINITION_INDENT "[");
+    size_t length = opening.length;
 
-    if (!span_starts(line, SPAN("[")))
+    if (!span_starts(line, opening))
         return false;
     while (length < line.length && g_ascii_isdigit(line.data[length]))
         length++;
-    return length > 1 && span_starts(span_skip(line, length), SPAN("]:"));
+    return length > opening.length && span_starts(span_skip(line, length), SPAN("]:"));
 }
 
 bool markdown_take_definition(Span *rest, MarkdownDialect dialect, Span *label,
                               Destination *destination)
 {
     const char *end = span_end(*rest);
-    Span start = span_between(skip_blanks(rest->data, end), end);
-    Span after = start;
+    Span after = span_between(skip_blanks(rest->data, end), end);
 
     /* "[^1]: Ibid." is a footnote to most renderers, and its text is no URL. */
     if (!markdown_take_label(&after, label) || label->length == 0 || *label->data == '^' ||
@@ -235,7 +235,7 @@ bool markdown_take_definition(Span *rest, MarkdownDialect dialect, Span *label,
         return false;
 
     const char *at = skip_spaces(after.data + 1, end);
-    if (dialect == MARKDOWN_HTML2TEXT && markdown_starts_numbered_definition(start))
+    if (dialect == MARKDOWN_HTML2TEXT && markdown_starts_numbered_definition(*rest))
         at = read_html2text_definition(at, end, destination);
     else
         at = read_definition(at, end, destination);

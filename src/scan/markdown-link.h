@@ -29,7 +29,10 @@ bool markdown_take_target(Span *rest, MarkdownDialect dialect, Destination *dest
 bool markdown_take_definition(Span *rest, MarkdownDialect dialect, Span *label,
                               Destination *destination);
 
-/* Whether @line starts as html2text's definitions do, with a number for a label. */
+#define HTML2TEXT_DEFINITION_INDENT "   "
+
+/* Whether @line starts as html2text's definitions do: with that indent, and a number for a label.
+ */
 bool markdown_starts_numbered_definition(Span line);
 
 /* The position after the backslash at @at and after the punctuation, if any, that it escapes. */
