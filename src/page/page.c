@@ -67,6 +67,7 @@ void page_append_problem(const Page *page, Problem problem, Buffer *out)
                              "may be missing or garbled.",
         [PROBLEM_ABSENT_PART] = "An image is missing here, because it was not sent with the "
                                 "message.",
+        [PROBLEM_BLANK] = "This page has no text or image of its own. It may have needed a script.",
     };
 
     buffer_append(out, span_of_string(sentences[problem]));

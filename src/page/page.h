@@ -12,6 +12,7 @@ typedef enum {
     PROBLEM_NO_PARTS,
     PROBLEM_ENCODING,
     PROBLEM_ABSENT_PART,
+    PROBLEM_BLANK,
     PROBLEM_COUNT,
 } Problem;
 

@@ -210,6 +210,8 @@ static void leave_message(Renderer *renderer, const Part *message)
     Page *page = renderer->page;
 
     if (renderer->is_saved) {
+        if (!page->shows_content)
+            page_report(page, PROBLEM_BLANK);
         renderer->file_count = files_append_list(page, message, &renderer->files);
         return;
     }
