@@ -51,6 +51,18 @@ static Related *content_ids_of_message(const Part *part, Budget *budget)
     return ((Part *)part)->content_ids = ids;
 }
 
+/* Word and Excel save under file: URLs. No link may be resolved there, but it can name a part. */
+static const Entity *find_under_refused_base(const Link *link, Related *related, Budget *budget)
+{
+    g_auto(Buffer) resolved = buffer_new(budget->memory);
+
+    if (link->resolves || link->base == NULL || link->url.length == 0 ||
+        !base_is_well_formed(link->base->url.text))
+        return NULL;
+    base_append_resolved(link->base, link->url, &resolved);
+    return related_find(related, buffer_span(&resolved));
+}
+
 const Part *link_find_target(const Link *link, const Part *part, Budget *budget)
 {
     const Entity *target = link->target;
@@ -60,6 +72,8 @@ const Part *link_find_target(const Link *link, const Part *part, Budget *budget)
         return NULL;
     if (link->action == BASEMAIL_ACTION_ABSOLUTE && part->related != NULL)
         target = related_find(part->related, url);
+    else if (target == NULL && part->related != NULL && link->reason != BASEMAIL_REASON_FRAGMENT)
+        target = find_under_refused_base(link, part->related, budget);
     if (target == NULL && span_starts_nocase(url, SPAN("cid:"))) {
         Related *ids = content_ids_of_message(part, budget);
 
