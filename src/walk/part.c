@@ -51,16 +51,27 @@ static Related *content_ids_of_message(const Part *part, Budget *budget)
     return ((Part *)part)->content_ids = ids;
 }
 
-/* Word and Excel save under file: URLs. No link may be resolved there, but it can name a part. */
-static const Entity *find_under_refused_base(const Link *link, Related *related, Budget *budget)
+static const Entity *find_under(const Base *base, Span url, Related *related)
 {
-    g_auto(Buffer) resolved = buffer_new(budget->memory);
+    g_auto(Buffer) resolved = buffer_new(related->budget->memory);
 
-    if (link->resolves || link->base == NULL || link->url.length == 0 ||
-        !base_is_well_formed(link->base->url.text))
+    if (base == NULL || !base_is_well_formed(base->url.text))
         return NULL;
-    base_append_resolved(link->base, link->url, &resolved);
+    base_append_resolved(base, url, &resolved);
     return related_find(related, buffer_span(&resolved));
+}
+
+/*
+ * Word and Excel save under file: URLs. No link is resolved there, but it can name a part. Excel
+ * also adds a base element with backslashes, so the base around that is tried too.
+ */
+static const Entity *find_under_refused_base(const Link *link, Related *related)
+{
+    if (link->resolves || link->url.length == 0 || link->reason == BASEMAIL_REASON_FRAGMENT)
+        return NULL;
+
+    const Entity *target = find_under(link->base, link->url, related);
+    return target != NULL ? target : find_under(link->passage->outer_base, link->url, related);
 }
 
 const Part *link_find_target(const Link *link, const Part *part, Budget *budget)
@@ -72,8 +83,8 @@ const Part *link_find_target(const Link *link, const Part *part, Budget *budget)
         return NULL;
     if (link->action == BASEMAIL_ACTION_ABSOLUTE && part->related != NULL)
         target = related_find(part->related, url);
-    else if (target == NULL && part->related != NULL && link->reason != BASEMAIL_REASON_FRAGMENT)
-        target = find_under_refused_base(link, part->related, budget);
+    else if (target == NULL && part->related != NULL)
+        target = find_under_refused_base(link, part->related);
     if (target == NULL && span_starts_nocase(url, SPAN("cid:"))) {
         Related *ids = content_ids_of_message(part, budget);
 
