@@ -3,6 +3,7 @@
 #include "bytes/search.h"
 
 #define NO_BREAK_SPACE 0xA0
+#define APOSTROPHE SPAN("\xE2\x80\x99")
 
 /* The schemes that are found at the end of a longer word, as in "Read morehttps://". */
 static const Span common_schemes[] = {
@@ -59,22 +60,23 @@ Span bare_url_find_scheme(Span text)
 /* Chinese and Japanese put no space after a URL, only their own punctuation. */
 static bool ends_url(gunichar character)
 {
-    static const gunichar marks[] = {
-        0x00AB, 0x00BB, 0x201C, 0x201D, 0x201E, /* double quotation marks */
-        0x200B, 0xFEFF,                         /* spaces of no width */
-        0x3001, 0x3002, 0x300C, 0x300D, 0x3010, 0x3011, 0xFF08, 0xFF09, 0xFF0C,
-    };
+    static const char marks[] = u8"\u00AB\u00BB\u2018\u201C\u201D\u201E" /* quotation marks */
+                                u8"\u2014\u2026"                         /* long dash, ellipsis */
+                                u8"\u200B\uFEFF"                         /* spaces of no width */
+                                u8"\u3001\u3002\u300C\u300D\u3010\u3011\uFF08\uFF09\uFF0C";
 
-    for (size_t i = 0; i < G_N_ELEMENTS(marks); i++) {
-        if (character == marks[i])
-            return true;
-    }
-    return character < NO_BREAK_SPACE || g_unichar_isspace(character);
+    return character < NO_BREAK_SPACE || g_unichar_isspace(character) ||
+           g_utf8_strchr(marks, -1, character) != NULL;
+}
+
+const char *bare_url_find_ascii_end(const char *at, const char *end)
+{
+    return search_unprintable_or(at, end, " <>\"`");
 }
 
 const char *bare_url_find_end(const char *at, const char *end)
 {
-    while ((at = search_unprintable_or(at, end, " <>\"`")) < end) {
+    while ((at = bare_url_find_ascii_end(at, end)) < end) {
         gunichar character = g_utf8_get_char_validated(at, end - at);
         bool is_utf8 = g_unichar_validate(character);
 
@@ -88,8 +90,8 @@ const char *bare_url_find_end(const char *at, const char *end)
 
 static const char *find_unopened_bracket(const char *at, const char *end)
 {
-    for (size_t open = 0; (at = search_any(at, end, "()[]")) < end; at++) {
-        if (*at == '(' || *at == '[')
+    for (size_t open = 0; (at = search_any(at, end, "()[]{}")) < end; at++) {
+        if (byte_is_one_of(*at, "([{"))
             open++;
         else if (open-- == 0)
             break;
@@ -97,10 +99,18 @@ static const char *find_unopened_bracket(const char *at, const char *end)
     return at;
 }
 
-Span bare_url_trim(Span url)
+Span bare_url_trim(Span url, bool is_underlined)
 {
     url = span_between(url.data, find_unopened_bracket(url.data, span_end(url)));
-    while (url.length > 0 && byte_is_one_of(url.data[url.length - 1], ".,;:!?'*(["))
-        url.length--;
+    while (url.length > 0) {
+        char last = url.data[url.length - 1];
+
+        if (byte_is_one_of(last, ".,;:!?'*([{") || (last == '_' && is_underlined))
+            url.length--;
+        else if (span_ends(url, APOSTROPHE))
+            url.length -= APOSTROPHE.length;
+        else
+            break;
+    }
     return url;
 }

@@ -12,5 +12,11 @@ Span bare_url_find_scheme(Span text);
 /* The first space, quotation mark or other character from @at on that no bare URL holds. */
 const char *bare_url_find_end(const char *at, const char *end);
 
-/* @url up to any bracket that it did not open, and without the punctuation of the sentence. */
-Span bare_url_trim(Span url);
+/* The same, but no character outside ASCII belongs to the URL. */
+const char *bare_url_find_ascii_end(const char *at, const char *end);
+
+/*
+ * @url up to any bracket that it did not open, and without the punctuation of the sentence. A final
+ * "_" goes too if the URL @is_underlined by one before it.
+ */
+Span bare_url_trim(Span url, bool is_underlined);

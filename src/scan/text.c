@@ -13,12 +13,16 @@ static bool parameter_is(Span parameters, Span name, Span value)
     return span_equal_nocase(parameter_find(parameters, name, &decoded), value);
 }
 
-TextRules text_rules_for(Span parameters, bool bare)
+TextRules text_rules_for(const AsciiView *view, Span parameters, bool bare)
 {
+    CharsetFamily family = view->charset->family;
+
     return (TextRules){
         .bare = bare,
         .deletes_spaces = bare && parameter_is(parameters, SPAN("delsp"), SPAN("yes")) &&
                           parameter_is(parameters, SPAN("format"), SPAN("flowed")),
+        .is_east_asian = !view->converted && family != CHARSET_UTF_8 &&
+                         family != CHARSET_UNDECLARED && family != CHARSET_SINGLE_BYTE,
     };
 }
 
@@ -86,6 +90,12 @@ static const char *skip_line_opening(const char *at, const char *end)
     return at;
 }
 
+static const char *find_url_end(const TextScanner *scanner, const char *at, const char *end)
+{
+    return scanner->rules.is_east_asian ? bare_url_find_ascii_end(at, end)
+                                        : bare_url_find_end(at, end);
+}
+
 /* Whether all that breaks up the @inside of brackets is the ends of lines. */
 static bool is_one_wrapped_word(Span inside)
 {
@@ -115,10 +125,10 @@ static const char *follow_soft_break(const TextScanner *scanner, const char *at,
 
 static const char *find_word_end(const TextScanner *scanner, const char *at, const char *end)
 {
-    at = bare_url_find_end(at, end);
+    at = find_url_end(scanner, at, end);
     while (scanner->rules.deletes_spaces) {
         const char *next = follow_soft_break(scanner, at, end);
-        const char *further = next != NULL ? bare_url_find_end(next, end) : NULL;
+        const char *further = next != NULL ? find_url_end(scanner, next, end) : NULL;
 
         if (further == next)
             break;
@@ -158,7 +168,8 @@ void text_scanner_scan_bare(TextScanner *scanner, Span stretch)
             /* One word may hold many URLs, as "[http://a/](http://b/)" does. */
             if (word_end <= scheme.data)
                 word_end = find_word_end(scanner, scheme.data, end);
-            url = bare_url_trim(span_between(scheme.data, word_end));
+            url = bare_url_trim(span_between(scheme.data, word_end),
+                                scheme.data > scanner->text.data && scheme.data[-1] == '_');
         }
         if (url.length > scheme.length + 2)
             report(scanner, url);

@@ -1,6 +1,7 @@
 /* The references in plain text and in text/uri-list. */
 #pragma once
 
+#include "charset/ascii-view.h"
 #include "scan/reference.h"
 #include "scan/uuencode.h"
 
@@ -9,10 +10,11 @@
 typedef struct {
     bool bare;           /* absolute URLs count even without <URL:...> */
     bool deletes_spaces; /* a line that ends in a space goes on in mid-word (RFC 3676 DelSp) */
+    bool is_east_asian;  /* not UTF-8, and in a script that puts no space after a URL */
 } TextRules;
 
-/* The rules for a text whose Content-Type has these @parameters. */
-TextRules text_rules_for(Span parameters, bool bare);
+/* The rules for the text in @view, whose Content-Type has these @parameters. */
+TextRules text_rules_for(const AsciiView *view, Span parameters, bool bare);
 
 /*
  * Reports each <URL:...> (RFC 1738, appendix) and, if the rules say so, each bare URL. They come

@@ -128,20 +128,24 @@ void document_clear(Document *document)
     g_free(document->own_base);
 }
 
+static TextRules rules_of_text(const Document *document, bool bare_urls)
+{
+    return text_rules_for(&document->view, document->part->entity->parameters, bare_urls);
+}
+
 void document_scan(const Document *document, bool bare_urls, const Sink *sink)
 {
     Span text = document->view.text;
 
     switch (document->syntax) {
     case SYNTAX_TEXT:
-        text_scan(text, text_rules_for(document->part->entity->parameters, bare_urls), sink);
+        text_scan(text, rules_of_text(document, bare_urls), sink);
         break;
     case SYNTAX_FEED_TEXT:
-        markdown_scan(text, MARKDOWN_HTML2TEXT,
-                      text_rules_for(document->part->entity->parameters, bare_urls), sink);
+        markdown_scan(text, MARKDOWN_HTML2TEXT, rules_of_text(document, bare_urls), sink);
         break;
     case SYNTAX_MARKDOWN:
-        markdown_scan(text, MARKDOWN_COMMONMARK, (TextRules){.bare = bare_urls}, sink);
+        markdown_scan(text, MARKDOWN_COMMONMARK, rules_of_text(document, bare_urls), sink);
         break;
     case SYNTAX_URI_LIST:
         uri_list_scan(text, sink);

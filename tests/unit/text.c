@@ -52,6 +52,11 @@ static const char *const listings[][2] = {
     {"Content-Type: text/plain; charset=utf-8\n\n"
      "http://a/\xC3\xA9\xC2\xA0x \xE2\x80\x9Chttp://b/\xE2\x80\x9D http://c/\xE3\x80\x82x",
      "http://a/\xC3\xA9 http://b/ http://c/"},
+    {"\n_http://a/b_ http://c/d_ {http://e/{f}} \xE2\x80\x98http://g/\xE2\x80\x99. "
+     "http://h/\xE2\x80\xA6",
+     "http://a/b http://c/d_ http://e/{f} http://g/ http://h/"},
+    {"Content-Type: text/plain; charset=shift_jis\n\nhttp://a/\x81\x42\x8E\x9Fhttp://b/\x82\xA0",
+     "http://a/ http://b/"},
     {"Content-Type: text/plain; charset=latin1\n\nhttp://a/\xE9\xA0x", "http://a/\xC3\xA9"},
     {"\n<http://a/\n  b>\n> <http://c/ \n> d> <http://e/ or f> <http://g/\n\nh>",
      "http://a/b http://c/d http://e/ http://g/"},
