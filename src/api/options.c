@@ -131,7 +131,7 @@ static gboolean check_scheme(const char *name, GError **error)
 
     if (scheme.length == 0 || scheme_name(span_of_string(url)).length != scheme.length)
         return reject(error, name, "is not a scheme name");
-    if (scheme_classify(scheme) == SCHEME_SCRIPT)
+    if (scheme_find(scheme)->class == SCHEME_SCRIPT)
         return reject(error, name, "is never allowed: it would turn links into code");
     return TRUE;
 }

@@ -2,12 +2,16 @@
 #include "report/describer.h"
 #include "rewrite/rewriter.h"
 
+/* Edits that take no more than this are copied into their result, which frees their buffers. */
+#define MOST_COPIED 1024
+
 struct BasemailResult {
     gatomicrefcount references;
     GBytes *input;
-    Memory memory;
     Rewritten rewritten;
     Splice output;
+    bool owns_buffers; /* otherwise the edits are in the storage */
+    Edit storage[];
 };
 
 /* The host's callback as a reviewer. */
@@ -46,28 +50,54 @@ static Review ask_host(void *data, const Part *part, const Link *link)
     return (Review){.replacement = is_usual ? NULL : g_steal_pointer(&answer)};
 }
 
+/* Takes the edits of @rewritten. A host may hold thousands of results, so they are kept small. */
+static BasemailResult *result_new(GBytes *input, Span text, Rewritten *rewritten)
+{
+    Span list = buffer_span(&rewritten->edits.list);
+    Span inserted = buffer_span(&rewritten->edits.text);
+    bool is_large = list.length + inserted.length > MOST_COPIED;
+    BasemailResult *result =
+        g_malloc(sizeof *result + (is_large ? 0 : list.length + inserted.length));
+    Edits *edits = &result->rewritten.edits;
+
+    g_atomic_ref_count_init(&result->references);
+    result->input = g_bytes_ref(input);
+    result->rewritten = *rewritten;
+    result->owns_buffers = is_large;
+    edits->list.memory = edits->text.memory = NULL;
+    if (!is_large) {
+        edits->list.data = memcpy(result->storage, list.data, list.length);
+        edits->text.data = memcpy(edits->list.data + list.length, inserted.data, inserted.length);
+        edits_clear(&rewritten->edits);
+    }
+    result->output = splice_from(text, edits, 0);
+    return result;
+}
+
 BasemailResult *basemail_rewrite(const BasemailOptions *options, GBytes *input,
                                  BasemailReplaceFunc replace, gpointer user_data, GError **error)
 {
     g_return_val_if_fail(input != NULL, NULL);
     g_return_val_if_fail(error == NULL || *error == NULL, NULL);
 
-    g_autoptr(BasemailResult) result = g_new(BasemailResult, 1);
     Span text = span_of_bytes(input);
+    Memory memory;
+    Rewritten rewritten = {.edits = edits_new(&memory)};
     g_auto(Budget) budget;
 
-    g_atomic_ref_count_init(&result->references);
-    result->input = g_bytes_ref(input);
-    result->rewritten = (Rewritten){.edits = edits_new(&result->memory)};
-    budget_init(&budget, options, text.length, &result->memory);
+    budget_init(&budget, options, text.length, &memory);
+    if (replace == NULL) {
+        rewrite_input(text, NULL, &budget, &rewritten);
+    } else {
+        Host host = {describer_new(&budget, input), replace, user_data};
 
-    Host host = {describer_new(&budget, input), replace, user_data};
-    rewrite_input(text, replace != NULL ? &(Reviewer){enter_part, ask_host, &host} : NULL, &budget,
-                  &result->rewritten);
-    describer_clear(&host.describer);
-    result->output = splice_from(text, &result->rewritten.edits, 0);
-    return budget_allows_more(&budget) || budget_finish(&budget, error) ? g_steal_pointer(&result)
-                                                                        : NULL;
+        rewrite_input(text, &(Reviewer){enter_part, ask_host, &host}, &budget, &rewritten);
+        describer_clear(&host.describer);
+    }
+    if (budget_allows_more(&budget) || budget_finish(&budget, error))
+        return result_new(input, text, &rewritten);
+    edits_clear(&rewritten.edits);
+    return NULL;
 }
 
 BasemailResult *basemail_result_ref(BasemailResult *result)
@@ -84,7 +114,10 @@ void basemail_result_unref(BasemailResult *result)
 
     if (g_atomic_ref_count_dec(&result->references)) {
         g_bytes_unref(result->input);
-        edits_clear(&result->rewritten.edits);
+        if (result->owns_buffers) {
+            g_free(result->rewritten.edits.list.data);
+            g_free(result->rewritten.edits.text.data);
+        }
         g_free(result);
     }
 }

@@ -21,7 +21,7 @@ BasemailUrl *basemail_url_new(const char *text, BasemailRules rules)
                   rules == BASEMAIL_RULES_RFC3986 ? URL_RFC3986 : URL_RFC1808,
                   url->storage + length + 1);
     url->takes_relative = url->base.parts.scheme.length > 0 &&
-                          scheme_classify(scheme_name(url->base.text)) != SCHEME_NEVER_RELATIVE;
+                          scheme_find(scheme_name(url->base.text))->class != SCHEME_NEVER_RELATIVE;
     return url;
 }
 

@@ -13,53 +13,74 @@ typedef struct {
         may_be_file; /* a person named it, so it is not Word or Netscape noting the sender's disk */
 } Origin;
 
-bool base_is_well_formed(Span url)
+/* @rest is what follows the colon of a URL with this @scheme. */
+static bool has_hierarchy(const Scheme *scheme, Span rest)
 {
-    Span scheme = url_scheme(url, URL_RFC1808);
-    Span rest = span_skip(url, scheme.length);
-
-    if (scheme.length == 0 || !span_starts(rest, SPAN("/")))
-        return false;
-
     /* Against "http://" and no host, a link's first segment would become the host. */
-    SchemeClass class = scheme_classify(scheme_name(url));
-    return url_net_loc(rest).length > 2 || (class != SCHEME_WEB && class != SCHEME_NETWORK);
+    if (scheme->class == SCHEME_WEB || scheme->class == SCHEME_NETWORK)
+        return span_starts(rest, SPAN("//")) && rest.length > 2 &&
+               !byte_is_one_of(rest.data[2], "/?#");
+    return span_starts(rest, SPAN("/"));
 }
 
-static BasemailReason find_refusal(const BasemailOptions *options, Span url, Origin origin)
+bool base_is_well_formed(Span url)
 {
-    Span scheme = scheme_name(url);
-    SchemeClass class = scheme_classify(scheme);
-    bool allowed = class == SCHEME_WEB || class == SCHEME_NETWORK ||
-                   (class == SCHEME_FILE && origin.may_be_file) ||
-                   names_contain(options->schemes, scheme);
+    Span name = scheme_name(url);
 
-    if (!allowed || !url_is_absolute(url, origin.rules))
+    return name.length > 0 && has_hierarchy(scheme_find(name), span_skip(url, name.length + 1));
+}
+
+static BasemailReason find_refusal(const BasemailOptions *options, const UrlBase *url,
+                                   const Scheme *scheme, Origin origin)
+{
+    Span name = url->parts.scheme;
+
+    if (name.length == 0 || !(scheme->class == SCHEME_WEB || scheme->class == SCHEME_NETWORK ||
+                              (scheme->class == SCHEME_FILE && origin.may_be_file) ||
+                              names_contain(options->schemes, span_head(name, name.length - 1))))
         return BASEMAIL_REASON_SCHEME;
-    if (!span_is_printable(url) && span_has_text(url, REPLACEMENT_CHARACTER))
-        return BASEMAIL_REASON_CHARSET;
-    if (origin.rules == URL_RFC3986 && whatwg_is_special(scheme) &&
-        whatwg_refuses(url_net_loc(span_skip(url, scheme.length + 1))))
+    if (origin.rules == URL_RFC3986 && scheme->is_special && whatwg_refuses(url->parts.net_loc))
         return BASEMAIL_REASON_AMBIGUOUS;
     return BASEMAIL_REASON_NONE;
 }
 
+/* A base with only its URL set, which is @url in the bytes that are safe everywhere. */
+static Base *allocate(Budget *budget, Span url, UrlRules rules)
+{
+    g_auto(Buffer) ascii = buffer_new(budget->memory);
+    bool is_garbled = false;
+
+    if (!url_is_ascii(url)) {
+        is_garbled = span_has_text(url, REPLACEMENT_CHARACTER);
+        url_append_ascii(&ascii, url);
+        url = buffer_span(&ascii);
+    }
+
+    Base *base = memory_allocate(budget->memory, sizeof *base + 2 * (url.length + 1));
+    if (base == NULL)
+        return NULL;
+    *base = (Base){.refusal = is_garbled ? BASEMAIL_REASON_CHARSET : BASEMAIL_REASON_NONE};
+    *(char *)mempcpy(base->storage, url.data, url.length) = '\0';
+    url_base_init(&base->url, (Span){base->storage, url.length}, rules,
+                  base->storage + url.length + 1);
+    return base;
+}
+
+/* @url is absolute. */
 static Base *create(Budget *budget, Span url, Origin origin)
 {
     g_auto(Buffer) respelled = buffer_new(budget->memory);
-    g_auto(Buffer) ascii = buffer_new(budget->memory);
     bool follows_browsers = origin.rules == URL_RFC3986;
-    Span scheme = scheme_name(url);
-    bool is_special =
-        follows_browsers ? whatwg_is_special(scheme) : scheme_classify(scheme) == SCHEME_WEB;
+    Span name = scheme_name(url);
+    const Scheme *scheme = scheme_find(name);
 
     if (follows_browsers) {
-        whatwg_append_respelled(&respelled, url, is_special);
+        whatwg_append_respelled(&respelled, url, scheme->is_special);
         url = buffer_span(&respelled);
     }
 
     /* A browser obeys a base element even if it is of no use, such as "about:blank". */
-    bool well_formed = base_is_well_formed(url);
+    bool well_formed = has_hierarchy(scheme, span_skip(url, name.length + 1));
     if (!well_formed && origin.source != BASEMAIL_SOURCE_CONTENT)
         return NULL;
     if (url.length > budget->options->limits.base_size) {
@@ -67,20 +88,15 @@ static Base *create(Budget *budget, Span url, Origin origin)
         return NULL;
     }
 
-    url_append_ascii(&ascii, url);
-    Base *base = memory_allocate(budget->memory, sizeof *base + 2 * (ascii.length + 1));
+    Base *base = allocate(budget, url, origin.rules);
     if (base == NULL)
         return NULL;
-    *base = (Base){
-        .source = origin.source,
-        .refusal =
-            well_formed ? find_refusal(budget->options, url, origin) : BASEMAIL_REASON_SCHEME,
-        .follows_browsers = follows_browsers,
-        .is_special = is_special,
-    };
-    memcpy(base->storage, buffer_string(&ascii), ascii.length + 1);
-    url_base_init(&base->url, (Span){base->storage, ascii.length}, origin.rules,
-                  base->storage + ascii.length + 1);
+    base->source = origin.source;
+    base->follows_browsers = follows_browsers;
+    base->is_special = follows_browsers ? scheme->is_special : scheme->class == SCHEME_WEB;
+    if (base->refusal == BASEMAIL_REASON_NONE)
+        base->refusal = well_formed ? find_refusal(budget->options, &base->url, scheme, origin)
+                                    : BASEMAIL_REASON_SCHEME;
     return base;
 }
 
@@ -159,7 +175,7 @@ Base *base_new_from_options(Budget *budget)
 
     /* To RFC 1808, all of "/app;v=1/x/y" after "/app" is a parameter. No web server means that. */
     Span url = span_of_string(budget->options->base);
-    bool has_inner_parameter = scheme_classify(scheme_name(url)) == SCHEME_WEB &&
+    bool has_inner_parameter = scheme_find(scheme_name(url))->class == SCHEME_WEB &&
                                span_has(url_split(url, URL_RFC1808).params, '/');
 
     return create(

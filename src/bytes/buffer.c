@@ -17,7 +17,7 @@ static void *reallocate(Memory *memory, void *data, size_t old_size, size_t size
 {
     if (memory->limit > 0 && size - old_size > memory->limit - memory->used)
         return exhaust(memory, true);
-    if ((data = g_try_realloc(data, size)) == NULL)
+    if ((data = data != NULL ? g_try_realloc(data, size) : g_try_malloc(size)) == NULL)
         return exhaust(memory, false);
     if (memory->limit > 0)
         memory->used += size - old_size;

@@ -2,14 +2,6 @@
 
 #include "bytes/search.h"
 
-void edits_clear(Edits *edits)
-{
-    buffer_clear(&edits->list);
-    buffer_clear(&edits->text);
-    edits->committed = 0;
-    edits->growth = 0;
-}
-
 static bool comes_after(Span left, Span right)
 {
     return left.data > right.data || (left.data == right.data && left.length > right.length);
@@ -125,18 +117,6 @@ void edits_take(Edits *edits, Edits *source)
         }
     }
     edits_clear(source);
-}
-
-Span splice_piece(const Splice *splice, size_t index)
-{
-    const Edits *edits = splice->edits;
-    size_t next = splice->first + index / 2;
-
-    if (index % 2 == 1)
-        return edits_text(edits, edits_get(edits, next));
-    return span_between(
-        next > splice->first ? span_end(edits_get(edits, next - 1)->old) : splice->source.data,
-        next < splice->last ? edits_get(edits, next)->old.data : span_end(splice->source));
 }
 
 size_t splice_length(const Splice *splice)

@@ -21,7 +21,14 @@ static inline Edits edits_new(Memory *memory)
     return (Edits){buffer_new(memory), buffer_new(memory), 0, 0};
 }
 
-void edits_clear(Edits *edits);
+static inline void edits_clear(Edits *edits)
+{
+    buffer_clear(&edits->list);
+    buffer_clear(&edits->text);
+    edits->committed = 0;
+    edits->growth = 0;
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Edits, edits_clear)
 
 /* Adds an edit that replaces @old with what was appended to edits->text since the last one. */
@@ -74,7 +81,17 @@ static inline size_t splice_piece_count(const Splice *splice)
 }
 
 /* Even pieces are source bytes and odd pieces inserted text. Either may be empty. */
-Span splice_piece(const Splice *splice, size_t index);
+static inline Span splice_piece(const Splice *splice, size_t index)
+{
+    const Edits *edits = splice->edits;
+    size_t next = splice->first + index / 2;
+
+    if (index % 2 == 1)
+        return edits_text(edits, edits_get(edits, next));
+    return span_between(
+        next > splice->first ? span_end(edits_get(edits, next - 1)->old) : splice->source.data,
+        next < splice->last ? edits_get(edits, next)->old.data : span_end(splice->source));
+}
 
 size_t splice_length(const Splice *splice);
 void splice_append(const Splice *splice, Buffer *out);

@@ -1,24 +1,24 @@
 #include "bytes/span.h"
 
-static bool is_word(Span span, const char *word)
+/* Whether the word at @word in a list, whose first letter is that of @span, matches all of it. */
+static inline bool is_word(Span span, const char *word)
 {
-    size_t matched = 0;
+    size_t matched = 1;
 
-    for (; matched < span.length && *word == byte_lower(span.data[matched]); word++, matched++) {
-        if (*word == ' ' || *word == '*' || *word == '\0')
-            return *word == '*';
-    }
-    return *word == '*' || ((*word == ' ' || *word == '\0') && matched == span.length);
+    while (matched < span.length && word[matched] > '*' &&
+           word[matched] == byte_lower(span.data[matched]))
+        matched++;
+    return word[matched] == '*' || (word[matched] <= ' ' && matched == span.length);
 }
 
 bool span_in_list_nocase(Span span, const char *words)
 {
-    if (span.length == 0 || *span.data == '\0' || *words == '\0')
+    if (*words == '*' || span.length == 0 || *span.data <= '*')
         return *words == '*';
-    if (is_word(span, words))
-        return true;
-    for (const char *at = words; (at = strchr(at + 1, byte_lower(*span.data))) != NULL;) {
-        if (at[-1] == ' ' && is_word(span, at))
+
+    char first = byte_lower(*span.data);
+    for (const char *at = words; *at == first || (at = strchr(at, first)) != NULL; at++) {
+        if ((at == words || at[-1] == ' ') && is_word(span, at))
             return true;
     }
     return false;

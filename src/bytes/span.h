@@ -200,7 +200,7 @@ static inline Span span_skip_bom(Span span)
 
 /*
  * Whether @span, in any letter case, is one of @words: lower case, separated by single spaces.
- * A word that ends in '*' matches whatever starts with it; a list that is "*" matches all.
+ * A word that ends in '*' matches whatever starts with it, and the list "*" matches all.
  */
 bool span_in_list_nocase(Span span, const char *words);
 

@@ -19,7 +19,7 @@ static void convert(AsciiView *view)
     }
 }
 
-static AsciiView unchanged_view(Span source, const Charset *charset, Memory *memory)
+static inline AsciiView unchanged_view(Span source, const Charset *charset, Memory *memory)
 {
     return (AsciiView){
         .charset = charset, .source = source, .text = source, .storage = buffer_new(memory)};

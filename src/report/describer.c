@@ -123,7 +123,7 @@ static const char *find_charset_name(const Part *part, const Document *document)
     const Entity *entity = part->entity;
     const Charset *charset = document != NULL ? document->view.charset
                              : span_equal_nocase(entity->type, SPAN("text"))
-                                 ? content_charset(entity, span_head(entity->body, 0))
+                                 ? content_charset(part, span_head(entity->body, 0))
                                  : charset_undeclared();
 
     return charset != charset_undeclared() ? charset->name : NULL;

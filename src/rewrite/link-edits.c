@@ -5,12 +5,6 @@
 /* Beyond this many, the list of edits would outgrow a document that is nothing but links. */
 #define MANY_EDITS 65536
 
-/* The raw position behind @at, which is in the URL. Successive calls must not go backwards. */
-static const char *locate(const Link *link, const char *at)
-{
-    return reading_locate(link->own, (size_t)(at - link->own->url.data), 0).data;
-}
-
 static const char *last_edit_end(const Edits *edits)
 {
     return edits_count(edits) > 0 ? span_end(edits_get(edits, edits_count(edits) - 1)->old) : NULL;
@@ -58,9 +52,9 @@ static void straighten(LinkEditor editor, const Link *link, Span piece)
             continue;
         }
 
-        const char *start = begin_edit(editor, link, locate(link, run), true);
+        const char *start = begin_edit(editor, link, reading_locate(link->own, run), true);
         buffer_append(&editor.edits->text, span_between(run, at));
-        edits_commit(editor.edits, span_between(start, locate(link, at)));
+        edits_commit(editor.edits, span_between(start, reading_locate(link->own, at)));
     }
 }
 
@@ -96,25 +90,26 @@ static void resolve_against_base(LinkEditor editor, const Link *link)
     const Span *last = BUFFER_ITEMS(editor.scratch, Span);
     const Span *piece = last + BUFFER_COUNT(editor.scratch, Span) - 1;
     UrlPrefix prefix = url_merge_prefix(&merge);
-    const char *start = begin_edit(editor, link, locate(link, url.data), false);
+    const char *start = begin_edit(editor, link, reading_locate(link->own, url.data), false);
 
     place_append(text, link->reference->place, prefix.inherited, piece == last);
     for (size_t i = 0; i < prefix.climb_length; i++)
         buffer_append_byte(text, url_climb_byte(i));
-    edits_commit(editor.edits, span_between(start, locate(link, piece->data)));
+    edits_commit(editor.edits, span_between(start, reading_locate(link->own, piece->data)));
 
     for (; piece > last; piece--) {
         straighten(editor, link, *piece);
         if (span_end(*piece) < piece[-1].data) {
-            start = begin_edit(editor, link, locate(link, span_end(*piece)), false);
-            edits_commit(editor.edits, span_between(start, locate(link, piece[-1].data)));
+            start = begin_edit(editor, link, reading_locate(link->own, span_end(*piece)), false);
+            edits_commit(editor.edits,
+                         span_between(start, reading_locate(link->own, piece[-1].data)));
         }
     }
 }
 
 static void add_scheme(LinkEditor editor, const Link *link)
 {
-    const char *at = locate(link, link->own->url.data);
+    const char *at = reading_locate(link->own, link->own->url.data);
     const char *start = begin_edit(editor, link, at, false);
 
     buffer_append(&editor.edits->text, options_assumed_scheme(link->passage->options));

@@ -65,22 +65,29 @@ static bool is_name_byte(char byte)
            (byte & 0x80) != 0;
 }
 
-/* Reads the name at the cursor into @out, cut at NAME_CAPACITY. */
-static Span read_name(CssScanner *css, char *out)
+/* Reads the name at the cursor, which goes on at least to @plain_end. Escapes go to @out. */
+static inline Span read_name(CssScanner *css, const char *plain_end, char *out)
 {
-    const char *at = css->at;
+    const char *at = plain_end;
     const char *end = css->end;
-    size_t length = 0;
 
+    while (at < end && is_name_byte(*at))
+        at++;
+
+    Span name = span_between(css->at, at);
+    if (at < end && *at == '\\') {
+        name = span_head(name, NAME_CAPACITY);
+        name.data = memcpy(out, name.data, name.length);
+    }
     while (at < end && (is_name_byte(*at) || (*at == '\\' && newline_length(at + 1, end) == 0))) {
-        Escape read =
-            *at == '\\' ? read_escape(at, end, out + length) : escape_literal(at, out + length);
+        Escape read = *at == '\\' ? read_escape(at, end, out + name.length)
+                                  : escape_literal(at, out + name.length);
 
         at += read.consumed;
-        length = MIN(length + read.produced, NAME_CAPACITY);
+        name.length = MIN(name.length + read.produced, NAME_CAPACITY);
     }
     css->at = at;
-    return (Span){out, length};
+    return name;
 }
 
 static void emit_url(CssScanner *css, Span url, char quote)
@@ -154,13 +161,14 @@ static void scan_name(CssScanner *css, const char *mark)
 {
     char storage[NAME_CAPACITY + ESCAPE_MAX_PRODUCED];
 
+    const char *plain_end = mark;
     while (mark > css->at && is_name_byte(mark[-1]))
         mark--;
 
     bool is_hash = mark > css->at && mark[-1] == '#';
     css->at = mark;
 
-    Span name = read_name(css, storage);
+    Span name = read_name(css, plain_end, storage);
     if (css->at < css->end && *css->at == '(') {
         css->at++;
         scan_function(css, is_hash ? SPAN("") : name, span_between(mark, css->at - 1));
@@ -173,7 +181,7 @@ static void scan_name(CssScanner *css, const char *mark)
 static void scan_at_keyword(CssScanner *css)
 {
     char storage[NAME_CAPACITY + ESCAPE_MAX_PRODUCED];
-    Span name = read_name(css, storage);
+    Span name = read_name(css, css->at, storage);
 
     css->awaits_import = css->after_import = span_equal_nocase(name, SPAN("import"));
     css->in_font_face = span_equal_nocase(name, SPAN("font-face"));
@@ -193,7 +201,13 @@ static const char *search_mark(const CssScanner *css)
 {
     if (css->in_naming_rule || css->image_set_depth > 0 || css->in_font_face)
         return search_any(css->at, css->end, "(\"'/@\\);{}");
-    return search_any(css->at, css->end, "(\"'/@\\");
+
+    /* Only url() and image-set() need be looked at, and most functions are others. */
+    const char *mark = css->at;
+    while ((mark = search_any_far(mark, css->end, "(\"'/@\\")) < css->end && *mark == '(' &&
+           mark > css->at && !css->strict && !byte_is_one_of(mark[-1], "ltLT"))
+        mark++;
+    return mark;
 }
 
 static void scan_punctuation(CssScanner *css, char mark)

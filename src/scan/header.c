@@ -6,19 +6,6 @@
 #include "scan/bare-url.h"
 #include "scan/text.h"
 
-static const Span url_headers[] = {
-    [HEADER_LOCATION] = SPAN_INIT("content-location"),
-    [HEADER_URL] = SPAN_INIT("x-url"),
-    [HEADER_LINK] = SPAN_INIT("link"),
-    [HEADER_ARCHIVED_AT] = SPAN_INIT("archived-at"),
-    [HEADER_LIST] = SPAN_INIT("list-help"),
-    SPAN_INIT("list-subscribe"),
-    SPAN_INIT("list-unsubscribe"),
-    SPAN_INIT("list-post"),
-    SPAN_INIT("list-owner"),
-    SPAN_INIT("list-archive"),
-};
-
 static const char untouchable_headers[] =
     /* addresses */
     "from sender reply-to to cc bcc resent-* mail-followup-to mail-reply-to errors-to "
@@ -33,13 +20,6 @@ static const char untouchable_headers[] =
     /* structure, bases, and a name that an edit could turn into a boundary */
     "content-type content-transfer-encoding content-disposition content-length content-md5 lines "
     "mime-version base content-base --*";
-
-HeaderKind header_kind(Span field)
-{
-    size_t index = field_find_name(field, url_headers, G_N_ELEMENTS(url_headers));
-
-    return index < G_N_ELEMENTS(url_headers) ? (HeaderKind)MIN(index, HEADER_LIST) : HEADER_OTHER;
-}
 
 bool header_is_untouchable(Span name)
 {
@@ -131,6 +111,9 @@ static void scan_items(Span value, Emitter *emitter)
 /* Without its brackets only an absolute URL counts, for "List-Post: NO" is none. */
 static bool starts_with_bare_url(Span value)
 {
+    if (value.length == 0 || !byte_is_letter(*value.data))
+        return false;
+
     const char *end = search_any(value.data, span_end(value), " \t\n<");
     Span scheme = bare_url_find_scheme(span_between(value.data, end));
 
@@ -165,12 +148,13 @@ static void scan_wrappers(Span value, const Emitter *emitter)
     }
 }
 
-bool header_has_encoded_items(Span field)
+bool header_has_encoded_items(Span value)
 {
-    Span value = field_value(field);
-    Span before = span_trim_end(span_between(value.data, words_find(value).data));
+    Span word = words_find(value);
+    Span before = span_trim_end(span_between(value.data, word.data));
 
-    return words_are_in_url(value) && (before.length == 0 || span_ends(before, SPAN(",")));
+    return word.length > 0 && words_are_in_url(value) &&
+           (before.length == 0 || span_ends(before, SPAN(",")));
 }
 
 void header_scan(Span name, Span value, HeaderKind kind, const Sink *sink)

@@ -1,6 +1,7 @@
 /* The references in header fields. */
 #pragma once
 
+#include "mime/field.h"
 #include "scan/reference.h"
 
 typedef enum {
@@ -12,15 +13,33 @@ typedef enum {
     HEADER_OTHER,       /* has references only in <URL:...> */
 } HeaderKind;
 
-HeaderKind header_kind(Span field);
+ALWAYS_INLINE HeaderKind header_kind(Span field)
+{
+    static const Span url_headers[] = {
+        [HEADER_LOCATION] = SPAN_INIT("content-location"),
+        [HEADER_URL] = SPAN_INIT("x-url"),
+        [HEADER_LINK] = SPAN_INIT("link"),
+        [HEADER_ARCHIVED_AT] = SPAN_INIT("archived-at"),
+        [HEADER_LIST] = SPAN_INIT("list-help"),
+        SPAN_INIT("list-subscribe"),
+        SPAN_INIT("list-unsubscribe"),
+        SPAN_INIT("list-post"),
+        SPAN_INIT("list-owner"),
+        SPAN_INIT("list-archive"),
+    };
+    size_t index = field_find_name(field, url_headers, G_N_ELEMENTS(url_headers));
+
+    return index < G_N_ELEMENTS(url_headers) ? (HeaderKind)MIN(index, HEADER_LIST) : HEADER_OTHER;
+}
 
 static inline bool header_kind_has_items(HeaderKind kind)
 {
     return kind == HEADER_LINK || kind == HEADER_ARCHIVED_AT || kind == HEADER_LIST;
 }
 
-/* Whether the items of @field are in RFC 2047 words, as some mailers write a line that is long. */
-bool header_has_encoded_items(Span field);
+/* Whether the items in the @value of a field are in RFC 2047 words, as some mailers write a line
+ * that is long. */
+bool header_has_encoded_items(Span value);
 
 /* Whether the field @name holds addresses, identifiers, a trace, a signature or MIME structure. */
 bool header_is_untouchable(Span name);

@@ -40,15 +40,18 @@ static const EscapeSyntax all_whitespace = {search_space, drop_byte};
 static const EscapeSyntax text_wrapping = {search_space_or_quote_mark, drop_byte};
 static const EscapeSyntax folds = {search_space, drop_fold};
 
-void reading_init(Reading *reading, Memory *memory)
+static void set_up_buffers(Reading *reading)
 {
     for (Layer layer = 0; layer < LAYER_COUNT; layer++)
-        reading->storage[layer] = buffer_new(memory);
-    reading->slashed = buffer_new(memory);
+        reading->storage[layer] = buffer_new(reading->memory);
+    reading->slashed = buffer_new(reading->memory);
+    reading->has_buffers = true;
 }
 
 void reading_clear(Reading *reading)
 {
+    if (!reading->has_buffers)
+        return;
     for (Layer layer = 0; layer < LAYER_COUNT; layer++)
         buffer_clear(&reading->storage[layer]);
     buffer_clear(&reading->slashed);
@@ -81,22 +84,28 @@ static const EscapeSyntax *syntax_of(Layer layer, Place place)
     return layer != LAYER_ENTITIES || place.attribute != QUOTING_NONE ? &entity_syntax : NULL;
 }
 
-void reading_decode(Reading *reading, Span raw, Place place)
+__attribute__((noinline)) static Span unescape_layers(Reading *reading, Span text)
 {
-    /* These are the bytes with which an escape of any layer starts. */
-    bool has_escape = search_unprintable_or(raw.data, span_end(raw), " &\\>") < span_end(raw);
-    Span text = raw;
-
-    reading->place = place;
-    reading->first = has_escape ? LAYER_ENTITIES - place.frames : LAYER_COUNT;
+    if (!reading->has_buffers)
+        set_up_buffers(reading);
+    reading->first = LAYER_ENTITIES - reading->place.frames;
     for (Layer layer = reading->first; layer < LAYER_COUNT; layer++) {
-        unescape(&reading->layers[layer], syntax_of(layer, place),
+        unescape(&reading->layers[layer], syntax_of(layer, reading->place),
                  layer == LAYER_WHITESPACE ? span_trim_controls(text) : text,
                  &reading->storage[layer]);
         text = reading->layers[layer].text;
     }
-    reading->url = text;
-    reading->written = text;
+    return text;
+}
+
+void reading_decode(Reading *reading, Span raw, Place place)
+{
+    /* These are the bytes with which an escape of any layer starts. */
+    bool has_escape = search_unprintable_or(raw.data, span_end(raw), " &\\>") < span_end(raw);
+
+    reading->place = place;
+    reading->first = LAYER_COUNT;
+    reading->url = reading->written = has_escape ? unescape_layers(reading, raw) : raw;
 }
 
 void reading_straighten_slashes(Reading *reading)
@@ -112,15 +121,6 @@ void reading_straighten_slashes(Reading *reading)
             slashed->data[i] = '/';
     }
     reading->url = buffer_span(slashed);
-}
-
-Span reading_locate(Reading *reading, size_t offset, size_t length)
-{
-    Span part = {reading->written.data + offset, length};
-
-    for (Layer layer = LAYER_COUNT; layer > reading->first; layer--)
-        part = unescaped_locate_span(&reading->layers[layer - 1], part);
-    return part;
 }
 
 /* An edit follows a delimiter, so a letter or digit before it can only be the end of an escape. */

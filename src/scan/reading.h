@@ -19,11 +19,20 @@ typedef struct {
     Layer first;  /* the outermost layer that is in use; LAYER_COUNT if there was no escape */
     Place place;
     Unescaped layers[LAYER_COUNT];
+
+    /* Few references have escapes, so the buffers are set up when the first one comes. */
+    Memory *memory;
+    bool has_buffers;
     Buffer storage[LAYER_COUNT];
     Buffer slashed;
 } Reading;
 
-void reading_init(Reading *reading, Memory *memory);
+static inline void reading_init(Reading *reading, Memory *memory)
+{
+    reading->memory = memory;
+    reading->has_buffers = false;
+}
+
 void reading_clear(Reading *reading);
 
 void reading_decode(Reading *reading, Span raw, Place place);
@@ -37,8 +46,14 @@ static inline bool reading_has_escapes(const Reading *reading)
 /* Does as a browser does under an http base: a backslash before the query is a slash. */
 void reading_straighten_slashes(Reading *reading);
 
-/* The raw bytes behind @length bytes of the URL from @offset. Calls must not go backwards. */
-Span reading_locate(Reading *reading, size_t offset, size_t length);
+/* The raw position behind @position, which is in the URL. Calls must not go backwards. */
+static inline const char *reading_locate(Reading *reading, const char *position)
+{
+    position = reading->written.data + (position - reading->url.data);
+    for (Layer layer = LAYER_COUNT; layer > reading->first; layer--)
+        position = unescaped_locate(&reading->layers[layer - 1], position);
+    return position;
+}
 
 /*
  * An escape may end with no terminator, as "&#x2f" and "\2f" do. If one ends at @at, the raw

@@ -6,13 +6,22 @@
 /* No DNS name is longer in UTF-8, and GLib's conversion is not linear. */
 #define LONGEST_HOST 1024
 
+static const char *search_unsafe(const char *at, const char *end)
+{
+    return search_unprintable_or(at, end, " \"<>`\\");
+}
+
+bool url_is_ascii(Span url)
+{
+    return search_unsafe(url.data, span_end(url)) == span_end(url);
+}
+
 static void append_percent_encoded(Buffer *out, Span text)
 {
     const char *end = span_end(text);
     const char *plain = text.data;
 
-    for (const char *at; (at = search_unprintable_or(plain, end, " \"<>`\\")) < end;
-         plain = at + 1) {
+    for (const char *at; (at = search_unsafe(plain, end)) < end; plain = at + 1) {
         buffer_append(out, span_between(plain, at));
         buffer_append_hex(out, "%", *at);
     }

@@ -8,3 +8,6 @@
  * double quotes, angle brackets, backticks and backslashes percent-encoded.
  */
 void url_append_ascii(Buffer *out, Span url);
+
+/* Whether that would leave @url as it is. */
+bool url_is_ascii(Span url);

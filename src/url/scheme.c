@@ -1,25 +1,32 @@
 #include "url/scheme.h"
 
-#include "url/split.h"
-
-static const struct {
-    const char *names;
-    SchemeClass class;
-} schemes[] = {
-    {"http https", SCHEME_WEB},
-    {"ftp nntp gopher wais prospero", SCHEME_NETWORK},
-    {"file", SCHEME_FILE},
-    {"mailto news telnet", SCHEME_NEVER_RELATIVE},
-    {"javascript vbscript data", SCHEME_SCRIPT},
+static const Scheme schemes[] = {
+    {SPAN_INIT("http"), SCHEME_WEB, true},
+    {SPAN_INIT("https"), SCHEME_WEB, true},
+    {SPAN_INIT("ftp"), SCHEME_NETWORK, true},
+    {SPAN_INIT("nntp"), SCHEME_NETWORK, false},
+    {SPAN_INIT("gopher"), SCHEME_NETWORK, false},
+    {SPAN_INIT("wais"), SCHEME_NETWORK, false},
+    {SPAN_INIT("prospero"), SCHEME_NETWORK, false},
+    {SPAN_INIT("file"), SCHEME_FILE, false},
+    {SPAN_INIT("mailto"), SCHEME_NEVER_RELATIVE, false},
+    {SPAN_INIT("news"), SCHEME_NEVER_RELATIVE, false},
+    {SPAN_INIT("telnet"), SCHEME_NEVER_RELATIVE, false},
+    {SPAN_INIT("javascript"), SCHEME_SCRIPT, false},
+    {SPAN_INIT("vbscript"), SCHEME_SCRIPT, false},
+    {SPAN_INIT("data"), SCHEME_SCRIPT, false},
+    {SPAN_INIT("ws"), SCHEME_UNKNOWN, true},
+    {SPAN_INIT("wss"), SCHEME_UNKNOWN, true},
+    {SPAN_INIT(""), SCHEME_UNKNOWN, false},
 };
 
-SchemeClass scheme_classify(Span name)
+const Scheme *scheme_find(Span name)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(schemes); i++) {
-        if (span_in_list_nocase(name, schemes[i].names))
-            return schemes[i].class;
-    }
-    return SCHEME_UNKNOWN;
+    const Scheme *scheme = schemes;
+
+    while (scheme->name.length > 0 && !span_equal_nocase(name, scheme->name))
+        scheme++;
+    return scheme;
 }
 
 Span scheme_name(Span url)

@@ -5,11 +5,6 @@
 
 #define HIGHEST_PORT 65535
 
-bool whatwg_is_special(Span name)
-{
-    return span_in_list_nocase(name, "http https ftp ws wss");
-}
-
 static const char *skip_slashes(const char *at, const char *end, bool special)
 {
     while (at < end && (*at == '/' || (special && *at == '\\')))
@@ -88,11 +83,27 @@ Span whatwg_drop_scheme(Span url, Span scheme)
     Span own = scheme_name(url);
     Span rest = span_skip(url, own.length + 1);
 
-    if (own.length != scheme.length || !whatwg_is_special(own) ||
+    if (own.length != scheme.length || !scheme_find(own)->is_special ||
         g_ascii_strncasecmp(own.data, scheme.data, own.length) != 0 ||
         skip_slashes(rest.data, span_end(rest), true) - rest.data >= 2)
         return url;
     return rest;
+}
+
+/* Of the bytes that are percent-encoded in a host, browsers take only those of other letters. */
+static bool has_forbidden_byte(Span host)
+{
+    const char *end = span_end(host);
+
+    for (const char *at = host.data; (at = search_any(at, end, "%^|")) < end; at++) {
+        if (*at != '%' || end - at < 3 || !g_ascii_isxdigit(at[1]) || !g_ascii_isxdigit(at[2]))
+            return true;
+
+        int byte = g_ascii_xdigit_value(at[1]) * 16 + g_ascii_xdigit_value(at[2]);
+        if (byte <= ' ' || byte_is_one_of((char)byte, "#%/:<>?@[\\]^|\x7F"))
+            return true;
+    }
+    return false;
 }
 
 bool whatwg_refuses(Span net_loc)
@@ -107,5 +118,5 @@ bool whatwg_refuses(Span net_loc)
         if (!g_ascii_isdigit(*at) || (port = port * 10 + (unsigned)(*at - '0')) > HIGHEST_PORT)
             return true;
     }
-    return colon == host || search_any(host, colon, "<>^|") < colon;
+    return colon == host || has_forbidden_byte(span_between(host, colon));
 }

@@ -6,9 +6,6 @@
 
 #include "bytes/buffer.h"
 
-/* Whether browsers take the scheme @name as special: it always has a host, and "\" is "/". */
-bool whatwg_is_special(Span name);
-
 /* Whether the relative @reference needs respelling under a base whose scheme is @special. */
 bool whatwg_differs(Span reference, bool special);
 

@@ -5,45 +5,16 @@
 #include "scan/declared-charset.h"
 #include "scan/markdown.h"
 
-static const struct {
-    Span type;
-    Span subtype;
-    Syntax syntax;
-} media_types[] = {
-    {SPAN_INIT("text"), SPAN_INIT("plain"), SYNTAX_TEXT},
-    {SPAN_INIT("text"), SPAN_INIT("html"), SYNTAX_HTML},
-    {SPAN_INIT("text"), SPAN_INIT("css"), SYNTAX_CSS},
-    {SPAN_INIT("text"), SPAN_INIT("x-amp-html"), SYNTAX_HTML},
-    {SPAN_INIT("text"), SPAN_INIT("markdown"), SYNTAX_MARKDOWN},
-    {SPAN_INIT("text"), SPAN_INIT("x-markdown"), SYNTAX_MARKDOWN},
-    {SPAN_INIT("text"), SPAN_INIT("uri-list"), SYNTAX_URI_LIST},
-    {SPAN_INIT("application"), SPAN_INIT("xhtml+xml"), SYNTAX_XML},
-    {SPAN_INIT("image"), SPAN_INIT("svg+xml"), SYNTAX_XML},
-};
-
-Syntax syntax_of_entity(const Entity *entity)
-{
-    if (entity->kind != ENTITY_LEAF || entity->encoding == ENCODING_UNKNOWN)
-        return SYNTAX_NONE;
-#pragma GCC unroll 16
-    for (size_t i = 0; i < G_N_ELEMENTS(media_types); i++) {
-        if (span_equal_nocase(entity->subtype, media_types[i].subtype) &&
-            span_equal_nocase(entity->type, media_types[i].type))
-            return media_types[i].syntax;
-    }
-    return SYNTAX_NONE;
-}
-
-const Charset *content_charset(const Entity *entity, Span content)
+const Charset *content_charset(const Part *part, Span content)
 {
     g_autofree char *decoded = NULL;
-    Span label = parameter_find(entity->parameters, SPAN("charset"), &decoded);
+    Span label = parameter_find(part->entity->parameters, SPAN("charset"), &decoded);
     const Charset *charset = charset_of_text(content, charset_by_label(label));
 
     if (charset != NULL)
         return charset;
 
-    Syntax syntax = syntax_of_entity(entity);
+    Syntax syntax = part->syntax;
     if (syntax_is_markup(syntax))
         charset = markup_declared_charset((Markup){content, syntax == SYNTAX_XML});
     else if (syntax == SYNTAX_CSS)
@@ -92,18 +63,16 @@ static BasemailReason find_reason_to_keep(const Document *document)
 
 void document_open(Document *document, const Part *part, DocumentForm form, Budget *budget)
 {
-    Syntax syntax = syntax_of_entity(part->entity);
+    Syntax syntax = part->syntax;
 
-    if (syntax == SYNTAX_TEXT && part->scope.is_feed_item)
-        syntax = SYNTAX_FEED_TEXT;
     document->part = part;
     document->syntax = syntax;
     document->own_base = NULL;
     document->base_href = NULL;
     body_decode(&document->body, part->entity, budget->memory);
     (form == DOCUMENT_IN_UTF8 ? ascii_view_init_utf8 : ascii_view_init)(
-        &document->view, document->body.content,
-        content_charset(part->entity, document->body.content), budget->memory);
+        &document->view, document->body.content, content_charset(part, document->body.content),
+        budget->memory);
     document->anchors = anchors_new(&document->view, syntax == SYNTAX_XML, budget->memory);
     if (syntax_is_markup(syntax))
         find_own_base(document, budget);

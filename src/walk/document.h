@@ -6,24 +6,6 @@
 #include "walk/part.h"
 
 typedef enum {
-    SYNTAX_NONE, /* it is not text that has references */
-    SYNTAX_TEXT,
-    SYNTAX_FEED_TEXT, /* only a Document has this, in place of SYNTAX_TEXT */
-    SYNTAX_MARKDOWN,
-    SYNTAX_URI_LIST,
-    SYNTAX_CSS,
-    SYNTAX_HTML,
-    SYNTAX_XML,
-} Syntax;
-
-Syntax syntax_of_entity(const Entity *entity);
-
-static inline bool syntax_is_markup(Syntax syntax)
-{
-    return syntax == SYNTAX_HTML || syntax == SYNTAX_XML;
-}
-
-typedef enum {
     DOCUMENT_FOR_EDITING, /* its view has the bytes that the sender wrote */
     DOCUMENT_IN_UTF8,
 } DocumentForm;
@@ -53,5 +35,5 @@ static inline Markup document_markup(const Document *document)
 /* Reports its references. With @bare_urls, that includes the absolute URLs in plain text. */
 void document_scan(const Document *document, bool bare_urls, const Sink *sink);
 
-/* The charset of @content, the decoded body of @entity, as a browser would find it. */
-const Charset *content_charset(const Entity *entity, Span content);
+/* The charset of @content, the decoded body of @part, as a browser would find it. */
+const Charset *content_charset(const Part *part, Span content);

@@ -100,6 +100,7 @@ static void scan_decoded_field(Scan *scan, Span field, HeaderKind kind)
 static void scan_field(LinkFinder *finder, const Part *part, Span field, HeaderKind kind)
 {
     const BasemailOptions *options = finder->budget->options;
+    Span value = field_value(field);
     AsciiView view = ascii_view_of_utf8(field);
     Passage passage = {.options = options,
                        .view = &view,
@@ -116,16 +117,15 @@ static void scan_field(LinkFinder *finder, const Part *part, Span field, HeaderK
     }
 
     if (kind == HEADER_URL || kind == HEADER_LOCATION ||
-        (header_kind_has_items(kind) && header_has_encoded_items(field))) {
+        (header_kind_has_items(kind) && header_has_encoded_items(value))) {
         scan_decoded_field(&scan, field, kind);
     } else {
-        header_scan(field_name(field), field_value(field), kind,
-                    &(Sink){report, &scan, finder->budget->memory});
+        header_scan(field_name(field), value, kind, &(Sink){report, &scan, finder->budget->memory});
         end_field(&scan, (ScannedField){field, NULL});
     }
 }
 
-static HeaderKind classify(const BasemailOptions *options, Span field)
+ALWAYS_INLINE HeaderKind classify(const BasemailOptions *options, Span field)
 {
     HeaderKind kind = header_kind(field);
 

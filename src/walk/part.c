@@ -1,5 +1,34 @@
 #include "walk/part.h"
 
+static const struct {
+    Span type;
+    Span subtype;
+    Syntax syntax;
+} media_types[] = {
+    {SPAN_INIT("text"), SPAN_INIT("plain"), SYNTAX_TEXT},
+    {SPAN_INIT("text"), SPAN_INIT("html"), SYNTAX_HTML},
+    {SPAN_INIT("text"), SPAN_INIT("css"), SYNTAX_CSS},
+    {SPAN_INIT("text"), SPAN_INIT("x-amp-html"), SYNTAX_HTML},
+    {SPAN_INIT("text"), SPAN_INIT("markdown"), SYNTAX_MARKDOWN},
+    {SPAN_INIT("text"), SPAN_INIT("x-markdown"), SYNTAX_MARKDOWN},
+    {SPAN_INIT("text"), SPAN_INIT("uri-list"), SYNTAX_URI_LIST},
+    {SPAN_INIT("application"), SPAN_INIT("xhtml+xml"), SYNTAX_XML},
+    {SPAN_INIT("image"), SPAN_INIT("svg+xml"), SYNTAX_XML},
+};
+
+Syntax syntax_of_entity(const Entity *entity)
+{
+    if (entity->kind != ENTITY_LEAF || entity->encoding == ENCODING_UNKNOWN)
+        return SYNTAX_NONE;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < G_N_ELEMENTS(media_types); i++) {
+        if (span_equal_nocase(entity->subtype, media_types[i].subtype) &&
+            span_equal_nocase(entity->type, media_types[i].type))
+            return media_types[i].syntax;
+    }
+    return SYNTAX_NONE;
+}
+
 static void append_component(Buffer *out, size_t start, unsigned number)
 {
     if (out->length > start)

@@ -6,6 +6,24 @@
 #include "keep/verdict.h"
 #include "mime/body.h"
 
+typedef enum {
+    SYNTAX_NONE, /* it is not text that has references */
+    SYNTAX_TEXT,
+    SYNTAX_FEED_TEXT, /* only a Document has this, in place of SYNTAX_TEXT */
+    SYNTAX_MARKDOWN,
+    SYNTAX_URI_LIST,
+    SYNTAX_CSS,
+    SYNTAX_HTML,
+    SYNTAX_XML,
+} Syntax;
+
+Syntax syntax_of_entity(const Entity *entity);
+
+static inline bool syntax_is_markup(Syntax syntax)
+{
+    return syntax == SYNTAX_HTML || syntax == SYNTAX_XML;
+}
+
 typedef struct Part Part;
 
 /* The parts of one tree lie in an array, in the order of their entities. */
@@ -15,6 +33,7 @@ struct Part {
     unsigned depth;
     unsigned position;  /* among the parts of its multipart, from 1 */
     unsigned decodings; /* how many of the messages around it had to be decoded */
+    Syntax syntax;
     Scope scope;
     Protection protection;
     Related *related; /* the group that it is in; set once the walk has entered that group */

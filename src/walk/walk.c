@@ -40,7 +40,7 @@ static void leave(LinkFinder *finder, const Part *part)
 /* Markup is opened even without a base, since it may name one itself. */
 static bool is_worth_opening(const LinkFinder *finder, const Part *part)
 {
-    Syntax syntax = syntax_of_entity(part->entity);
+    Syntax syntax = part->syntax;
 
     return syntax != SYNTAX_NONE && finder->consumer->link != NULL &&
            (syntax_is_markup(syntax) || links_are_wanted(finder, part->scope.base));
@@ -95,7 +95,7 @@ static void find_pins(LinkFinder *finder, Part *group)
     finder->consumer = &judge_only;
     for (Part *part = group + 1; part < part_after(group) && !budget_has_failed(finder->budget);
          part++) {
-        if (syntax_of_entity(part->entity) != SYNTAX_NONE) {
+        if (part->syntax != SYNTAX_NONE) {
             g_auto(Document) document;
 
             document_open(&document, part, DOCUMENT_FOR_EDITING, finder->budget);
@@ -151,6 +151,9 @@ static void part_init(Part *part, const Entity *entity, Surroundings outer, Budg
         part->decodings = parent->decodings + (entity->parent == NULL ? 1 : 0);
     }
     scope_init(&part->scope, budget, entity, outer.scope);
+    part->syntax = syntax_of_entity(entity);
+    if (part->syntax == SYNTAX_TEXT && part->scope.is_feed_item)
+        part->syntax = SYNTAX_FEED_TEXT;
     part->protection = protection_of(entity, outer.protection,
                                      part->scope.base != outer.scope->base, budget->options);
 }
