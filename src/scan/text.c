@@ -128,8 +128,11 @@ static const char *find_word_end(const TextScanner *scanner, const char *at, con
     at = find_url_end(scanner, at, end);
     while (scanner->rules.deletes_spaces) {
         const char *next = follow_soft_break(scanner, at, end);
-        const char *further = next != NULL ? find_url_end(scanner, next, end) : NULL;
 
+        if (next == NULL)
+            break;
+
+        const char *further = find_url_end(scanner, next, end);
         if (further == next)
             break;
         at = further;
