@@ -8,6 +8,7 @@ support_dep = declare_dependency(
       'support/files.c',
       'support/model.c',
       'support/promises.c',
+      'support/survey.c',
       'support/unit.c',
     ),
     dependencies: [core_dep, cmocka],

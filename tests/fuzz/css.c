@@ -3,5 +3,5 @@
 
 void fuzz(Span input)
 {
-    promises_check_part("text/css", input);
+    promises_check_part("text/css", "p{background:url(planted)}", input);
 }

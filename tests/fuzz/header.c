@@ -17,6 +17,6 @@ void fuzz(Span input)
 
         g_string_append_len(message, input.data, (gssize)input.length);
         g_string_append(message, messages[i][1]);
-        promises_check(NULL, (Span){message->str, message->len});
+        promises_check_message(NULL, (Span){message->str, message->len});
     }
 }
