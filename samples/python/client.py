@@ -17,7 +17,7 @@ def on_reference(reference: Basemail.Reference) -> str | None:
 
 
 def main(path: str) -> None:
-    result = Basemail.rewrite(None, GLib.Bytes(Path(path).read_bytes()), on_reference)
+    result = Basemail.rewrite(None, Path(path).read_bytes(), on_reference)
     sys.stdout.buffer.write(result.get_bytes().get_data())
 
 

@@ -3,26 +3,30 @@
 import itertools
 import random
 import re
+import runpy
 from collections import defaultdict
 from fnmatch import fnmatchcase
 from pathlib import Path
 from unittest import mock
 
 import html5lib
-from harness import FROM, leaves, links
+from harness import FROM, ROOT, leaves, links
 
 # For each attribute that holds URLs, the HTML elements on which it does. v:* is any VML element.
 HTML = {
     "href": "a area link v:*",
     "src": "img script input iframe frame embed source track audio video image bgsound layer "
-    "ilayer xml fig overlay note hr ul li h1 h2 h3 h4 h5 h6 select textarea v:*",
+    "ilayer xml fig overlay note hr ul li h1 h2 h3 h4 h5 h6 select textarea v:* amp-img amp-anim "
+    "amp-video amp-audio amp-iframe amp-list amp-state",
     "style": "*",
     "background": "body table thead tbody tfoot tr td th col colgroup layer ilayer",
     "action": "form isindex",
+    "action-xhr": "form",
     "formaction": "button input",
-    "srcset": "img source image",
+    "srcset": "img source image amp-img amp-anim",
+    "srcdoc": "iframe",
     "imagesrcset": "link",
-    "poster": "video",
+    "poster": "video amp-video",
     "cite": "blockquote q del ins",
     "data": "object",
     "longdesc": "img frame iframe",
@@ -101,7 +105,11 @@ class Recorder(html5lib._tokenizer.HTMLTokenizer):
             # By now the tree builder has given a foreign element its namespace.
             table = SVG if "namespace" in token else HTML
             for name in attributes:
-                if any(fnmatchcase(tag, each) for each in table.get(name, "").split()):
+                if not any(fnmatchcase(tag, each) for each in table.get(name, "").split()):
+                    continue
+                if name == "srcdoc":
+                    self.found += found_by_html5lib(attributes[name])
+                else:
                     where = "css" if name in CSS else f"{tag}@{name}"
                     self.found += [(where, url) for url in urls_in(name, attributes)]
 
@@ -142,10 +150,13 @@ def test_every_attribute_on_every_element():
     def value(name):
         if name in CSS:
             return "url(a) url(&quot;b&quot;)"
-        return "0; URL=a,b" if name == "content" else "a 1x, b&amp;c"
+        return {"content": "0; URL=a,b", "srcdoc": "<img src=a>"}.get(name, "a 1x, b&amp;c")
 
-    names = sorted({*HTML, *SVG, "alt", "name", "value", "rel"})
-    tags = sorted({*" ".join(HTML.values()).replace("*", "shape").split(), "div", "use"})
+    # The scanner's own table adds any name that the tables here lack, and the test then fails.
+    table = runpy.run_path(ROOT / "src/scan/html_names.py")["ATTRIBUTES"]
+    names = sorted({*HTML, *SVG, "alt", "value", *(row.name for row in table)})
+    elements = " ".join([*HTML.values(), *(row.html for row in table), "div use"])
+    tags = sorted(set(elements.replace("*", "shape").split()))
     attributes = "".join(f' {name}="{value(name)}"' for name in names)
     lists = [f"http-equiv=refresh{attributes}", attributes.replace("codebase", "code")]
     openings = ["", "<svg>", "<svg><desc>", "<svg></svg>"]

@@ -1,9 +1,9 @@
-// Reports where every URL of each page leads. The test sets `pages`: the bytes of each in base64.
+// Reports where every URL of each page leads.
 // A document that XMLHttpRequest parses runs no script and loads nothing, as in a mail client.
 
-const PLACES = {
-  href: "a, area, link, image, use",
-  "xlink:href": "a, image, use",
+const SVG_PLACES = { href: "a, image, use", "xlink:href": "a, image, use" };
+const HTML_PLACES = {
+  href: "a, area, link",
   src: "img, iframe, input, embed, video, script",
   background: "body, table, td",
   action: "form",
@@ -29,27 +29,40 @@ function destination(page, value) {
   return anchor.protocol === ":" || anchor.protocol === "blob:" ? null : anchor.href;
 }
 
+function unescapeCss(text) {
+  return text.replace(/\\(?:([0-9a-f]+) |(.))/g, (_, code, letter) =>
+    code ? String.fromCodePoint(parseInt(code, 16)) : letter,
+  );
+}
+
 function survey(page, root, found) {
   for (const element of root.querySelectorAll("*")) {
     const add = (name, value) =>
       found.links.push([`${element.localName}@${name}`, value, destination(page, value)]);
+    const isHtml = element instanceof HTMLElement;
+    const places = isHtml ? HTML_PLACES : element instanceof SVGElement ? SVG_PLACES : {};
 
     for (const { name, value } of element.attributes) {
-      if (PLACES[name] && element.matches(PLACES[name])) add(name, value);
+      if (places[name] && element.matches(places[name])) add(name, value);
       else if (name === "alt") found.text += value;
     }
     const image = /^url\("(.*)"\)$/.exec(element.style?.backgroundImage ?? "");
-    if (image) add("style", image[1].replace(/\\(["\\])/g, "$1"));
-    if (element.matches("iframe[srcdoc]")) {
+    if (image) add("style", unescapeCss(image[1]));
+    if (isHtml && element.matches("iframe[srcdoc]")) {
       const markup = element.getAttribute("srcdoc");
       survey(page, new DOMParser().parseFromString(markup, "text/html"), found);
     }
-    if (element.matches("textarea, title, xmp")) found.text += element.textContent;
+    if (isHtml && element.matches("textarea, title, xmp")) found.text += element.textContent;
   }
   return found;
 }
 
-Promise.all(pages.map(parse)).then((parsed) => {
-  const found = parsed.map((page) => survey(page, page, { links: [], text: "" }));
-  document.body.textContent = JSON.stringify(found);
-});
+// Each page is given as its bytes in base64.
+async function surveyAll(pages) {
+  const found = [];
+  for (const bytes of pages) {
+    const page = await parse(bytes);
+    found.push(survey(page, page, { links: [], text: "" }));
+  }
+  return found;
+}

@@ -1,25 +1,20 @@
 """Chromium, with no name resolution, sees the same links and images before and after."""
 
 import base64
-import html
 import itertools
 import json
+import os
 import random
-import re
 import statistics
 import struct
-import tempfile
 import zlib
 from pathlib import Path
 
 import pytest
-from harness import FROM, IS_ROOT, execute, run
+from chromium import chromium
+from harness import FROM, run
 
-FLAGS = [
-    "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
-    "--disable-background-networking", "--disable-component-update",
-    "--host-resolver-rules=MAP * ~NOTFOUND", *(["--no-sandbox"] if IS_ROOT else []),
-]
+ROUNDS = int(os.environ.get("BROWSER_PAGES", 1500))
 BASES = [
     "https://example.org/a/b/c;p?q#f", "http://example.org", "http://bücher.example/é/it's/&amp;/",
     "https://example.org/a b/../c\\d", "https://example.org/a/b/..", "https://example.org/a/%2e%2E",
@@ -56,19 +51,20 @@ SURROUNDINGS = [
 CHARSETS = ["utf-8", "utf-8", "windows-1252", "shift_jis", "euc-jp", "iso-2022-jp"]
 
 
-def chromium(path, *arguments):
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        uri = Path(path).resolve().as_uri()
-        return execute("chromium", *FLAGS, f"--user-data-dir={profile}", *arguments, uri).stdout
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as started:
+        yield started
 
 
-def survey(pages):
+def survey(browser, pages):
     """For each page, its links as [place, value, destination], and the text that is no link."""
-    encoded = json.dumps([base64.b64encode(page).decode() for page in pages])
     script = Path(__file__).with_name("browser-links.js").read_text()
-    Path("page.html").write_text(f"<body><script>const pages = {encoded};\n{script}</script>")
-    dom = chromium("page.html", "--virtual-time-budget=60000", "--dump-dom").decode()
-    return json.loads(html.unescape(re.search("<body>(.*)</body>", dom, re.DOTALL)[1]))
+    Path("page.html").write_text(f"<script>{script}</script>")
+    browser.open("page.html")
+    encoded = [base64.b64encode(page).decode() for page in pages]
+    batches = (json.dumps(encoded[start:start + 500]) for start in range(0, len(pages), 500))
+    return [found for batch in batches for found in browser.evaluate(f"surveyAll({batch})")]
 
 
 def rewritten(pages, *options):
@@ -101,10 +97,10 @@ def has_moved(before, after):
     return (before[0], before[2]) != (after[0], after[2])
 
 
-def compare(pages, options):
+def compare(browser, pages, options):
     """Returns the share of links that were rewritten, and of pages that lost their base."""
     outputs = rewritten(pages, *options)
-    found = survey(pages + outputs)
+    found = survey(browser, pages + outputs)
     assert len(found) == 2 * len(pages)
     faults, pairs = [], []
     for page, output, before, after in zip(pages, outputs, found, found[len(pages):]):
@@ -125,14 +121,14 @@ PAGES = {
         page_of(base, f'<a href="{reference}">')
         for base, reference in itertools.product(BASES, REFERENCES)
     ],
-    "generated pages": lambda: [generated_page(random.Random(seed)) for seed in range(1500)],
+    "generated pages": lambda: [generated_page(random.Random(seed)) for seed in range(ROUNDS)],
 }
 
 
 @pytest.mark.parametrize("options", [[], ["--strip-base"]], ids=["with the base", "without"])
 @pytest.mark.parametrize("kind", PAGES)
-def test_links_lead_to_the_same_places(kind, options):
-    changed, stripped = compare(PAGES[kind](), options)
+def test_links_lead_to_the_same_places(browser, kind, options):
+    changed, stripped = compare(browser, PAGES[kind](), options)
     assert changed > 0.5
     assert stripped > 0.4 if options else stripped == 0
 
@@ -171,14 +167,15 @@ def saved_page(images):
     ).replace("\n", "\r\n").encode()
 
 
-def screenshot(data):
+def screenshot(browser, data):
     Path("page.mhtml").write_bytes(data)
-    chromium("page.mhtml", "--screenshot=page.png", "--window-size=400,400")
-    return Path("page.png").read_bytes()
+    browser.open("page.mhtml", 400, 400)
+    return browser.screenshot()
 
 
-def test_a_saved_page_shows_the_same_images():
+def test_a_saved_page_shows_the_same_images(browser):
     page = saved_page(5)
     done = run("-v", input=page)
     assert b"6 resolved, 0 kept" in done.stderr
-    assert screenshot(done.stdout) == screenshot(page) != screenshot(saved_page(4))
+    after, before, lacking = (screenshot(browser, it) for it in (done.stdout, page, saved_page(4)))
+    assert after == before != lacking

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from pathlib import Path
 
 import pytest
 from harness import NEWSLETTER, REWRITTEN, ROOT, SAMPLES, execute
@@ -36,27 +37,12 @@ def test_the_python_client(installed):
     check_client(SAMPLES / "python/client.py")
 
 
-def test_python_reaches_the_rest_of_the_library(installed):
-    script = """if True:
-        import gi
-        gi.require_version("Basemail", "0")
-        from gi.repository import Basemail, GLib
-        options = Basemail.Options.new()
-        options.set_base(Basemail.parse_base("<URL:http://a/b>"))
-        options.set_content_type("text/css")
-        limits = options.get_limits()
-        Basemail.visit(options, GLib.Bytes(b"url(g)"), lambda it: print(it.content_type), (),
-                       lambda it: print(it.url))
-        print(Basemail.Url.new("http://a/b", Basemail.Rules.AUTO).resolve("h"), limits.nesting)
-        limits.message_size = 1
-        options.set_limits(limits)
-        try:
-            Basemail.rewrite(options, GLib.Bytes(b"url(g)"), None)
-        except GLib.Error as error:
-            print(error.code == Basemail.Error.LIMIT)
-    """
-    printed = execute("/usr/bin/python3", "-c", script).stdout
-    assert printed == b"text/css\nhttp://a/g\nhttp://a/h 100\nTrue\n"
+@pytest.mark.parametrize("prefix", ["clone"], indirect=True)
+def test_the_python_binding(installed):
+    """MALLOC_PERTURB_ overwrites freed memory, so that any use of it shows."""
+    tests = Path(__file__).with_name("python_binding.py")
+    done = execute("/usr/bin/python3", tests, env={"MALLOC_PERTURB_": "165"})
+    assert done.stderr.endswith(b"\nOK\n") and b"Traceback" not in done.stderr
 
 
 def test_as_a_subproject(repository):
