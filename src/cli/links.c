@@ -57,32 +57,61 @@ static inline void append_member(Buffer *out, const char *opening, const char *v
     text_append_json(out, value);
 }
 
-static void append_object(const Message *message, const BasemailReference *reference)
+/* For the library's own names, which need no escapes. */
+static inline void append_name(Buffer *out, const char *opening, const char *name)
 {
-    Buffer *out = message->out;
+    text_append(out, opening);
+    if (name != NULL) {
+        buffer_append_byte(out, '"');
+        text_append(out, name);
+        buffer_append_byte(out, '"');
+    } else {
+        text_append(out, "null");
+    }
+}
 
-    append_member(out, "{\"source\":", message->path);
-    text_append(out, ",\"message\":");
-    buffer_append_number(out, message->number);
+typedef struct {
+    Message *message;
+    /* The members that are the same in every object of one message: */
+    Buffer opening;
+    Buffer closing;
+} Listing;
+
+static void write_common_members(Listing *listing, const char *message_id)
+{
+    append_member(&listing->opening, "{\"source\":", listing->message->path);
+    text_append(&listing->opening, ",\"message\":");
+    buffer_append_number(&listing->opening, listing->message->number);
+    append_member(&listing->closing, ",\"message_id\":", message_id);
+    text_append(&listing->closing, "}\n");
+}
+
+static void append_object(Listing *listing, const BasemailReference *reference)
+{
+    Buffer *out = listing->message->out;
+
+    if (listing->opening.length == 0)
+        write_common_members(listing, reference->message_id);
+    buffer_append(out, buffer_span(&listing->opening));
     append_member(out, ",\"part\":", reference->part);
     append_member(out, ",\"where\":", reference->where);
     append_member(out, ",\"raw\":", reference->raw);
     append_member(out, ",\"url\":", reference->url);
     append_member(out, ",\"base\":", reference->base);
-    append_member(out, ",\"base_source\":", basemail_source_name(reference->base_source));
-    append_member(out, ",\"action\":", basemail_action_name(reference->action));
+    append_name(out, ",\"base_source\":", basemail_source_name(reference->base_source));
+    append_name(out, ",\"action\":", basemail_action_name(reference->action));
     if (reference->action == BASEMAIL_ACTION_KEPT)
-        append_member(out, ",\"reason\":", basemail_reason_name(reference->reason));
-    append_member(out, ",\"kind\":", basemail_kind_name(reference->kind));
+        append_name(out, ",\"reason\":", basemail_reason_name(reference->reason));
+    append_name(out, ",\"kind\":", basemail_kind_name(reference->kind));
     append_member(out, ",\"text\":", reference->text);
     append_member(out, ",\"target\":", reference->target);
-    append_member(out, ",\"message_id\":", reference->message_id);
-    text_append(out, "}\n");
+    buffer_append(out, buffer_span(&listing->closing));
 }
 
 static void list_reference(const BasemailReference *reference, void *data)
 {
-    Message *message = data;
+    Listing *listing = data;
+    Message *message = listing->message;
 
     if ((given.kinds != 0 && (given.kinds & 1U << reference->kind) == 0) ||
         (reference->url == NULL && !given.json))
@@ -90,7 +119,7 @@ static void list_reference(const BasemailReference *reference, void *data)
     if (given.unique)
         repeats_append_key(message->out, reference->url != NULL ? reference->url : reference->raw);
     if (given.json)
-        append_object(message, reference);
+        append_object(listing, reference);
     else
         append_line(message->out, reference);
     message_flush(message);
@@ -98,8 +127,14 @@ static void list_reference(const BasemailReference *reference, void *data)
 
 static bool list_links(Message *message, G_GNUC_UNUSED void *data, GError **error)
 {
-    return basemail_visit(message->options, message->bytes, NULL, NULL, list_reference, message,
-                          error);
+    Memory *memory = message->out->memory;
+    Listing listing = {message, buffer_new(memory), buffer_new(memory)};
+    bool listed = basemail_visit(message->options, message->bytes, NULL, NULL, list_reference,
+                                 &listing, error);
+
+    buffer_clear(&listing.opening);
+    buffer_clear(&listing.closing);
+    return listed;
 }
 
 static int run_links(Settings *settings, char **operands)
