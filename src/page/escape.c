@@ -107,6 +107,13 @@ static size_t append_css_special(Buffer *out, Span rest)
             buffer_append_hex(out, "\\0000", *rest.data);
         else
             buffer_append_byte(out, *rest.data);
+    } else if (*rest.data == '@') {
+        /* Chromium looks ahead for "@import" with a loose parser of its own, which knows no
+         * escapes. */
+        bool hides = byte_lower(next) == 'i';
+
+        buffer_append(out, hides ? SPAN("@\\000069") : SPAN("@"));
+        return hides ? 2 : 1;
     } else if (byte_is_one_of(*rest.data, "\r\f")) {
         if (!span_starts(rest, SPAN("\r\n")))
             APPEND(out, "\n");
@@ -121,7 +128,7 @@ void escape_css(Buffer *out, Span css)
     const char *end = span_end(css);
 
     for (const char *at = css.data; at < end;) {
-        const char *stop = block_search(at, end, mark_control_or, "<&\r\f");
+        const char *stop = block_search(at, end, mark_control_or, "<&@\r\f");
 
         buffer_append(out, span_between(at, stop));
         at = stop < end ? stop + append_css_special(out, span_between(stop, end)) : end;

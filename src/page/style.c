@@ -15,6 +15,7 @@ typedef struct {
     Source *source;
     Styles *styles;
     Buffer *out;
+    const char *start;
     const char *copied;
 } Sheet;
 
@@ -62,12 +63,37 @@ static void append_import(Sheet *sheet, const Reference *reference)
     }
 }
 
+/*
+ * Whether "url(#name)" names an SVG element where it stands, after the text @before. In any other
+ * property, a browser would load the page's own file as an image.
+ */
+static bool takes_element(Span before)
+{
+    const char *open = memrchr(before.data, '(', before.length);
+
+    if (open == NULL || open - before.data < (ptrdiff_t)strlen("url"))
+        return false;
+    before = span_trim_end(span_between(before.data, open - strlen("url")));
+    if (!span_ends(before, SPAN(":")))
+        return before.length == 0;
+
+    const char *colon = span_end(before) - 1;
+    const char *name = colon;
+    while (name > before.data && (byte_is_letter(name[-1]) || name[-1] == '-'))
+        name--;
+    return (name == before.data || byte_is_space(name[-1]) || byte_is_one_of(name[-1], "{;")) &&
+           span_in_list_nocase(
+               span_between(name, colon),
+               "fill stroke filter clip-path mask marker marker-start marker-mid marker-end");
+}
+
 static void append_resource(Sheet *sheet, const Reference *reference)
 {
     ResourceKind kind = reference->role == ROLE_FONT ? RESOURCE_FONT : RESOURCE_IMAGE;
 
-    if (kind == RESOURCE_IMAGE && span_starts(reference->raw, SPAN("#"))) {
-        buffer_append(sheet->out, reference->raw);
+    if (span_starts(reference->raw, SPAN("#"))) {
+        if (takes_element(span_between(sheet->start, reference->raw.data)))
+            buffer_append(sheet->out, reference->raw);
         return;
     }
     if (resource_append(sheet->source, reference, kind, URL_IN_CSS, sheet->out) ==
@@ -99,7 +125,7 @@ static void replace_url(const Reference *reference, void *data)
 /* @css has been through escape_css(). */
 static void append_disarmed(Source *source, Styles *styles, Span css, bool is_sheet, Buffer *out)
 {
-    Sheet sheet = {source, styles, out, css.data};
+    Sheet sheet = {source, styles, out, css.data, css.data};
 
     css_scan_strictly(css, is_sheet, &(Sink){replace_url, &sheet, out->memory});
     buffer_append(out, span_between(sheet.copied, span_end(css)));

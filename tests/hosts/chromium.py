@@ -13,6 +13,8 @@ FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
     "--disable-background-networking", "--disable-component-update", "--hide-scrollbars",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--remote-debugging-pipe",
+    # With every frame in one process, the requests of all of them are seen.
+    "--disable-site-isolation-trials", "--disable-features=IsolateSandboxedIframes",
     *(["--no-sandbox"] if os.geteuid() == 0 else []),
 ]
 # Scripts of the test see every element, those in shadow trees too.
@@ -54,6 +56,10 @@ class Chromium:
         """The parameters of each such event since the page was opened."""
         return [event["params"] for event in self.events if event["method"] == method]
 
+    def wait_for(self, method, count=1):
+        while len(self.seen(method)) < count:
+            self.events.append(self.receive())
+
     def open(self, path, width=1000, height=800, dark=False):
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=height,
                   deviceScaleFactor=1, mobile=False)
@@ -61,8 +67,7 @@ class Chromium:
         self.call("Emulation.setEmulatedMedia", features=[scheme])
         self.events.clear()
         self.call("Page.navigate", url=Path(path).resolve().as_uri())
-        while not self.seen("Page.loadEventFired"):
-            self.events.append(self.receive())
+        self.wait_for("Page.loadEventFired")
 
     def evaluate(self, expression):
         answer = self.call("Runtime.evaluate", expression=ALL + expression, returnByValue=True,
