@@ -168,8 +168,10 @@ def saved_page(images):
 
 
 def screenshot(browser, data):
-    Path("page.mhtml").write_bytes(data)
-    browser.open("page.mhtml", 400, 400)
+    # Under a name that it has seen, Chromium would take the images from its cache.
+    path = Path(f"{zlib.crc32(data)}.mhtml")
+    path.write_bytes(data)
+    browser.open(path, 400, 400)
     return browser.screenshot()
 
 
