@@ -167,7 +167,7 @@ static bool is_replaceable(const Describer *describer, const Part *part, const L
     bool is_name_of_part = link->reference->role == ROLE_LOCATION && part->related != NULL;
 
     return !names_part && !is_name_of_part && !link->reference->has_unknown_base &&
-           link_protection(link) == BASEMAIL_REASON_NONE;
+           !link->reference->is_only_listed && link_protection(link) == BASEMAIL_REASON_NONE;
 }
 
 static void describe_place(Strings *strings, const Link *link, BasemailReference *out)

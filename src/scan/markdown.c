@@ -50,9 +50,12 @@ typedef struct {
     Destination destination;
 } Link;
 
+/* They may stand in code, or run into the brackets of a link. */
 static void report_bare_urls(Document *document, const char *until)
 {
+    document->prose.emitter.reference.is_only_listed = true;
     text_scanner_scan_bare(&document->prose, span_between(document->reported, until));
+    document->prose.emitter.reference.is_only_listed = false;
 }
 
 /* A <URL:...> counts only where it is an autolink. Elsewhere, an edit could change the markup. */
