@@ -85,12 +85,21 @@ void markdown_append_destination(Buffer *out, Span url, bool bracketed)
     buffer_append(out, span_between(plain, end));
 }
 
-bool markdown_cancels_markup(Span url)
+static Span from_first_markup(Span url)
 {
     const char *end = span_end(url);
 
-    return span_has_text(span_between(search_any(url.data, end, " ()[]<>`\"'\\&"), end),
-                         SPAN("/.."));
+    return span_between(search_any(url.data, end, " \t\n()[]<>`\"'\\"), end);
+}
+
+bool markdown_holds_markup(Span url)
+{
+    return from_first_markup(url).length > 0;
+}
+
+bool markdown_cancels_markup(Span url)
+{
+    return span_has_text(from_first_markup(url), SPAN("/.."));
 }
 
 /* Whether the run of "*" or "_" from @start to @stop in @text opens or closes emphasis. */

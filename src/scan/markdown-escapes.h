@@ -12,6 +12,9 @@ extern const EscapeSyntax markdown_wrapping_syntax;
 /* Appends the ASCII @url as the start of a destination, which may be @bracketed in <...>. */
 void markdown_append_destination(Buffer *out, Span url, bool bracketed);
 
+/* Whether @url holds whitespace or any character that has a meaning in a link. */
+bool markdown_holds_markup(Span url);
+
 /* Whether removing the segments that ".." cancels in @url could change the markup around it. */
 bool markdown_cancels_markup(Span url);
 

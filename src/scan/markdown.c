@@ -7,6 +7,7 @@
 
 #include "bytes/search.h"
 #include "scan/markdown-blocks.h"
+#include "scan/markdown-escapes.h"
 #include "scan/markdown-html.h"
 #include "scan/markdown-labels.h"
 
@@ -39,6 +40,7 @@ typedef struct {
     size_t opener_count;
     const char *last_bracket;
     const char *last_link; /* links do not nest, so no bracket before this opens one */
+    bool has_near_miss;    /* some text began like a destination or a tag, and was none */
     unsigned unclosed_html;
     bool backticks_are_known;
     const char *last_backticks[LONGEST_BACKTICKS + 1]; /* by the length of the run */
@@ -48,6 +50,7 @@ typedef struct {
     Span text; /* in the document */
     bool is_image;
     Destination destination;
+    bool follows_near_miss;
 } Link;
 
 /* They may stand in code, or run into the brackets of a link. */
@@ -87,6 +90,8 @@ static void report(Document *document, const TextBlock *block, const char *marku
                 .role = link.is_image ? ROLE_RESOURCE : ROLE_HYPERLINK,
                 /* A renderer makes an anchor of each heading. A feed's anchors are on the web. */
                 .local_fragments = document->dialect == MARKDOWN_COMMONMARK,
+                /* Its spaces or quotes may be all that keeps the near miss from being a hit. */
+                .is_only_listed = link.follows_near_miss && markdown_holds_markup(url),
             },
     };
 
@@ -163,6 +168,7 @@ static const char *skip_angle_brackets(Inlines *inlines, const char *at)
         report_wrapper(inlines->document, inlines->block, span_between(at, after));
     if (after == NULL && inlines->document->dialect == MARKDOWN_COMMONMARK)
         after = raw_html_skip(span_between(at, inlines->end), &inlines->unclosed_html);
+    inlines->has_near_miss |= after == NULL;
     return after != NULL ? after : at + 1;
 }
 
@@ -215,15 +221,18 @@ static const char *close_bracket(Inlines *inlines, const char *at)
     Opener opener = take_opener(inlines);
     Span text = span_between(opener.text != NULL ? opener.text : at, at);
     Span rest = span_between(at + 1, inlines->end);
-    Link link = {.text = text_block_locate(inlines->block, text), .is_image = opener.is_image};
+    Link link = {.text = text_block_locate(inlines->block, text),
+                 .is_image = opener.is_image,
+                 .follows_near_miss = inlines->has_near_miss};
 
     /* In html2text's links, the text may hold a stray "]" or start in an earlier paragraph. */
     if ((opener.text != NULL || document->dialect == MARKDOWN_HTML2TEXT) &&
         markdown_take_target(&rest, document->dialect, &link.destination)) {
         report(document, inlines->block, at, link);
     } else {
-        Label *label = opener.text != NULL ? take_label(inlines, text, &rest) : NULL;
+        inlines->has_near_miss |= rest.length > 0 && byte_is_one_of(*rest.data, "(:");
 
+        Label *label = opener.text != NULL ? take_label(inlines, text, &rest) : NULL;
         if (label == NULL)
             return at + 1;
         if (label->text.data == NULL)
@@ -245,7 +254,7 @@ static void read_inlines(Document *document, const TextBlock *block, Span text)
     inlines.top = inlines.opener_count = 0;
     inlines.last_bracket = inlines.last_link = text.data;
     inlines.unclosed_html = 0;
-    inlines.backticks_are_known = false;
+    inlines.has_near_miss = inlines.backticks_are_known = false;
 
     for (const char *at = text.data; (at = search_any(at, inlines.end, "\\`<![]")) < inlines.end;) {
         if (*at == '\\')
@@ -282,7 +291,7 @@ static void read_links(const TextBlock *block, void *data)
         Link link = {.destination = destination};
 
         if (label != NULL)
-            link = (Link){label->text, label->is_image, destination};
+            link = (Link){label->text, label->is_image, destination, false};
         report(document, block, span_end(name), link);
     }
     read_inlines(document, block, rest);

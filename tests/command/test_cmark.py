@@ -61,7 +61,7 @@ def destinations(tree):
 
 def resolve(destination):
     """None for one that is empty, is like a template field, or has markup in a "x/../"."""
-    stays = re.search(r"""^$|^\[|[][ ()<>`"'\\&].*/\.\.""", destination)
+    stays = re.search(r"""^$|^\[|[][ ()<>`"'\\].*/\.\.""", destination)
     return None if stays else urljoin(BASE, destination)
 
 
