@@ -131,6 +131,45 @@ TEST(a_long_header_that_is_not_interpreted_is_no_obstacle)
     assert_true(g_str_has_suffix(output, "<URL:http://a/g>"));
 }
 
+static void check_refused(const char *text, const char *limit)
+{
+    g_autoptr(GBytes) input = g_bytes_new_static(text, strlen(text));
+    g_autoptr(GError) error = NULL;
+
+    assert_null(basemail_rewrite(NULL, input, NULL, NULL, &error));
+    assert_true(g_error_matches(error, BASEMAIL_ERROR, BASEMAIL_ERROR_LIMIT));
+    assert_non_null(strstr(error->message, limit));
+}
+
+TEST(a_body_is_not_digested_at_every_level)
+{
+    g_autofree char *top =
+        around(BASE, "Content-MD5: AAAAAAAAAAAAAAAAAAAAAA==\nContent-Type: message/rfc822\n\n", 50,
+               "X-URL: g\n\n");
+    g_autofree char *text = around(top, "\n", 20000, "");
+
+    check_refused(text, "digests");
+}
+
+TEST(a_message_gets_only_so_much_memory)
+{
+    g_autofree char *text =
+        around(BASE "Content-Type: text/html\n\n<a href=", "a/./", 4000000, ">");
+
+    check_refused(text, "memory");
+}
+
+TEST(edits_that_are_joined_to_save_memory_give_the_same_text)
+{
+    const char *top = BASE "Content-Type: text/html\n\n";
+    g_autofree char *text = around(top, "<a ping='g /h ./i\\j'><img src=k/./l>\n", 30000, "");
+    g_autofree char *expected = around(
+        top, "<a ping='http://a/g http://a/h http://a/i/j'><img src=http://a/k/l>\n", 30000, "");
+    g_autofree char *output = unit_rewrite_string(NULL, text);
+
+    assert_true(strcmp(output, expected) == 0);
+}
+
 static void *rewrite_deepest(void *data)
 {
     g_autoptr(BasemailOptions) options = basemail_options_new();
@@ -174,6 +213,9 @@ int main(void)
         cmocka_unit_test(the_defaults),
         cmocka_unit_test(a_caller_sets_its_own),
         cmocka_unit_test(a_long_header_that_is_not_interpreted_is_no_obstacle),
+        cmocka_unit_test(a_body_is_not_digested_at_every_level),
+        cmocka_unit_test(a_message_gets_only_so_much_memory),
+        cmocka_unit_test(edits_that_are_joined_to_save_memory_give_the_same_text),
         cmocka_unit_test(the_deepest_nesting_fits_a_small_stack),
     };
 

@@ -1,6 +1,7 @@
 units = [
   'api',
   'bases',
+  'browsers',
   'charsets',
   'css',
   'encodings',
@@ -11,6 +12,7 @@ units = [
   'markdown',
   'mbox',
   'memory',
+  'plugins',
   'related',
   'resolve',
   'search',
