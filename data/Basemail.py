@@ -6,7 +6,7 @@ from typing import Any
 from gi.module import get_introspection_module
 from gi.repository import GLib
 
-__all__ = ["list_entities", "list_references", "read_header", "rewrite", "visit"]
+__all__ = ["list_entities", "list_references", "read_header", "render_page", "rewrite", "visit"]
 
 _library = get_introspection_module("Basemail")
 
@@ -97,3 +97,8 @@ def list_references(options: Any, input: Any) -> Any:
 
 def read_header(message: Any, name: str) -> Any:
     return _library.read_header(_as_input(message), name)
+
+
+def render_page(options: Any, input: Any, flags: Any = 0) -> Any:
+    """Returns the page, and what it lacks or None."""
+    return _library.render_page(options, _as_input(input), flags)

@@ -164,9 +164,11 @@ static inline Span span_trim_end(Span span)
     return span;
 }
 
+/* What is nothing but spaces becomes an empty span at its start. */
 static inline Span span_trim(Span span)
 {
-    return span_trim_end(span_between(skip_spaces(span.data, span_end(span)), span_end(span)));
+    span = span_trim_end(span);
+    return span_between(skip_spaces(span.data, span_end(span)), span_end(span));
 }
 
 /* Trims control characters as well as spaces, as browsers do with a URL. NUL stays. */

@@ -21,18 +21,29 @@ static bool is_read_by_browsers(const Reference *reference)
     return reference->place.language == LANGUAGE_HTML || reference->place.language == LANGUAGE_CSS;
 }
 
+static bool reads_backslash_as_slash(const Link *link, Span url)
+{
+    const Base *base = link->base;
+
+    if (url_is_absolute(url, URL_RFC3986))
+        return scheme_find(scheme_name(url))->class == SCHEME_WEB;
+    return base != NULL && base->is_special;
+}
+
 /* Reads the reference in its own bytes. Returns that reading, or another if UTF-8 would differ. */
 static const Reading *read_link(const Link *link, LinkReader *reader)
 {
     const Reference *reference = link->reference;
-    bool straightens =
-        link->base != NULL && link->base->is_special && is_read_by_browsers(reference);
 
     reading_decode(&reader->own, reference->raw, reference->place);
+    if (!reading_has_escapes(&reader->own))
+        return &reader->own;
+
+    bool straightens = is_read_by_browsers(reference) && span_has(reader->own.url, '\\') &&
+                       reads_backslash_as_slash(link, reader->own.url);
     if (straightens)
         reading_straighten_slashes(&reader->own);
-    if (!reading_has_escapes(&reader->own) ||
-        ascii_view_is_plain(link->passage->view, reference->raw))
+    if (ascii_view_is_plain(link->passage->view, reference->raw))
         return &reader->own;
 
     utf8_reading_decode(&reader->utf8, link->passage->view, reference);

@@ -3,6 +3,8 @@
 #include "report/describer.h"
 #include "walk/walk.h"
 
+#define USUALLY_SHARED ((size_t)256)
+
 typedef struct {
     Consumer consumer;
     const Listener *listener;
@@ -21,6 +23,13 @@ static bool enter(Consumer *consumer, const Part *part, const Document *document
     return true;
 }
 
+/* How much of the description of @link is text that it may share with any number of others. */
+static size_t count_shared(const Describer *describer, const Link *link)
+{
+    return (link->base != NULL ? link->base->url.text.length : 0) + describer->message_id.length +
+           describer->part_number.length + MIN(link->reference->text.length, 4 * USUALLY_SHARED);
+}
+
 static void take_link(Consumer *consumer, const Part *part, const Link *link)
 {
     Lister *lister = (Lister *)consumer;
@@ -35,8 +44,8 @@ static void take_link(Consumer *consumer, const Part *part, const Link *link)
     /* A listing must not outgrow its message any more than a rewrite may. */
     if (reference.url != NULL && link->action != BASEMAIL_ACTION_ABSOLUTE)
         budget_grow(budget, (gint64)strlen(reference.url) - (gint64)link->url.length);
-    if (link->reference->text.length > 0 && reference.text != NULL)
-        budget_derive(budget, strlen(reference.text));
+    budget_derive(budget,
+                  MAX(count_shared(&lister->describer, link), USUALLY_SHARED) - USUALLY_SHARED);
     if (!budget_has_failed(budget))
         listener->on_reference(&reference, listener->reference_data);
 }

@@ -1,8 +1,8 @@
 #include "scan/html-open-elements.h"
 
-static bool is_named(const OpenElement *open, const Element *element, Span name)
+static bool is_named(const OpenElement *open, Span name, guint64 key)
 {
-    return open->element == element && open->name.length == name.length &&
+    return open->key == key && open->name.length == name.length &&
            g_ascii_strncasecmp(open->name.data, name.data, name.length) == 0;
 }
 
@@ -38,6 +38,7 @@ void open_elements_push(OpenElements *open, OpenElement element)
     /* Mail leaves many elements open. The outermost and the innermost matter most. */
     if (open->count == MOST_OPEN_ELEMENTS)
         remove_elements(open, MOST_OPEN_ELEMENTS / 4, MOST_OPEN_ELEMENTS / 4);
+    element.key = html_name_key(element.name, span_end(element.name));
     open->items[open->count++] = element;
 }
 
@@ -88,9 +89,11 @@ static void close_from(OpenElements *open, size_t index)
 
 bool open_elements_close(OpenElements *open, const Element *element, Span name)
 {
+    guint64 key = html_name_key(name, span_end(name));
+
     for (size_t i = open->count; i > open->floor && open->items[i - 1].space != NAMESPACE_HTML;
          i--) {
-        if (is_named(&open->items[i - 1], element, name)) {
+        if (is_named(&open->items[i - 1], name, key)) {
             open->count = i - 1;
             return true;
         }
@@ -99,7 +102,7 @@ bool open_elements_close(OpenElements *open, const Element *element, Span name)
         const OpenElement *item = &open->items[i - 1];
 
         if (item->space == NAMESPACE_HTML &&
-            (is_named(item, element, name) ||
+            (is_named(item, name, key) ||
              (item->element->traits & element->traits & TRAIT_HEADING) ||
              implies(item->element, element))) {
             close_from(open, i - 1);

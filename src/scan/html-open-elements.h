@@ -7,7 +7,7 @@
 
 #include "scan/html-names.h"
 
-#define MOST_OPEN_ELEMENTS 128
+#define MOST_OPEN_ELEMENTS 64
 
 typedef enum {
     NAMESPACE_HTML,
@@ -17,6 +17,7 @@ typedef enum {
 
 typedef struct {
     Span name;
+    guint64 key; /* of the name */
     const Element *element;
     Namespace space;
     bool holds_html;
@@ -36,6 +37,7 @@ static inline Namespace open_elements_namespace(const OpenElements *open)
                : open->items[open->count - 1].space;
 }
 
+/* Sets the key of @element. */
 void open_elements_push(OpenElements *open, OpenElement element);
 
 /* Closes SVG and MathML elements until what follows is HTML. */

@@ -145,8 +145,8 @@ static void track_element(HtmlReader *reader, Token *tag)
         space = tag->element->traits & TRAIT_SVG_ROOT ? NAMESPACE_SVG : NAMESPACE_MATH;
     tag->foreign = space != NAMESPACE_HTML;
     if ((tag->foreign || is_tracking(reader)) && !(tag->self_closing && (tag->foreign || xml)))
-        open_elements_push(open,
-                           (OpenElement){tag->name, tag->element, space, holds_html(tag, space)});
+        open_elements_push(
+            open, (OpenElement){tag->name, 0, tag->element, space, holds_html(tag, space)});
     if (tag->foreign && !(reader->flags & HTML_ANCHORS))
         read_attributes(tag->attributes.data, span_end(tag->attributes) + 1,
                         tag->element->foreign_urls, tag);

@@ -3,8 +3,9 @@
 #include "bytes/search.h"
 #include "url/split.h"
 
-/* No DNS name is longer in UTF-8, and GLib's conversion is not linear. */
-#define LONGEST_HOST 1024
+/* No DNS name has more characters, and GLib's conversion is not linear. */
+#define LONGEST_HOST 253
+#define LONGEST_LABEL 63
 
 static const char *search_unsafe(const char *at, const char *end)
 {
@@ -40,15 +41,23 @@ static bool has_deviation(const char *name)
     return false;
 }
 
+static bool fits_dns(const char *name)
+{
+    glong label = 0;
+
+    for (const char *at = name; *at != '\0' && label <= LONGEST_LABEL; at = g_utf8_next_char(at))
+        label = *at == '.' ? 0 : label + 1;
+    return label <= LONGEST_LABEL && g_utf8_strlen(name, -1) <= LONGEST_HOST;
+}
+
 /* NULL if @host needs no conversion or is not a valid name. */
 static char *to_punycode(Span host)
 {
-    if (span_is_ascii(host) || host.length > LONGEST_HOST ||
-        !g_utf8_validate_len(host.data, host.length, NULL))
+    if (span_is_ascii(host) || !g_utf8_validate_len(host.data, host.length, NULL))
         return NULL;
 
     g_autofree char *name = g_strndup(host.data, host.length);
-    char *ascii = has_deviation(name) ? NULL : g_hostname_to_ascii(name);
+    char *ascii = fits_dns(name) && !has_deviation(name) ? g_hostname_to_ascii(name) : NULL;
 
     /* Normalisation turns the full-width forms of delimiters into real ones. */
     if (ascii != NULL && strpbrk(ascii, "/?#@:") != NULL)

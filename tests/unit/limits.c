@@ -154,7 +154,7 @@ TEST(a_body_is_not_digested_at_every_level)
 TEST(a_message_gets_only_so_much_memory)
 {
     g_autofree char *text =
-        around(BASE "Content-Type: text/html\n\n<a href=", "a/./", 4000000, ">");
+        around(BASE "Content-Type: text/html\n\n<a href=", "a/./", 8000000, ">");
 
     check_refused(text, "memory");
 }
