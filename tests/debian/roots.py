@@ -4,6 +4,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 from harness import ROOT, execute
 
 PATH = "PATH=/usr/sbin:/usr/bin"
@@ -40,14 +41,18 @@ class Root:
         execute("cp", "-a", "--reflink=auto", self.top, top)
         return Root(top)
 
-    def run(self, *command, **options):
+    def run(self, *command):
         """Runs with no environment variable set. No process or mount outlives the command."""
         isolated = ["unshare", "--pid", "--fork", "--kill-child", "--mount-proc"]
         inside = [f"--root={self.top}", "/usr/bin/env", "--ignore-environment"]
-        return execute(*isolated, *inside, *command, timeout=1800, **options)
+        done = execute(*isolated, *inside, *command, status=None, timeout=1800)
+        if done.returncode != 0:
+            ends = (text[-4000:].decode(errors="replace") for text in (done.stdout, done.stderr))
+            pytest.fail("\n".join([f"{command[-1]}: status {done.returncode}", *ends]))
+        return done
 
-    def shell(self, script, **options):
-        return self.run(PATH, "DEBIAN_FRONTEND=noninteractive", "sh", "-ec", script, **options)
+    def shell(self, script):
+        return self.run(PATH, "DEBIAN_FRONTEND=noninteractive", "sh", "-ec", script)
 
     def install(self, *packages):
         self.shell(f"apt-get -qy --no-install-recommends install {' '.join(packages)}")
