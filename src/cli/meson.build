@@ -61,7 +61,9 @@ command_sources = files(
 )
 
 # Only their headers are used here: xxHash is inlined, and the rest are loaded when they are needed.
-headers_only = [cc.find_library('bz2', has_headers: 'bzlib.h').partial_dependency(includes: true)]
+headers_only = []
+cc.has_header('bzlib.h', required: true)
+cc.has_header('libdeflate.h', required: true)
 foreach name : ['libxxhash', 'zlib', 'liblzma', 'libzstd']
   headers_only += dependency(name).partial_dependency(compile_args: true, includes: true)
 endforeach

@@ -128,7 +128,7 @@ static void visit_item(const FolderFiles *files, Item *item, Reports *reports)
     }
 }
 
-static void work_on_batch(void *batch_data, G_GNUC_UNUSED const Turn *turn, void *data)
+static bool work_on_batch(void *batch_data, G_GNUC_UNUSED const Turn *turn, void *data)
 {
     Batch *batch = batch_data;
     const Queue *queue = data;
@@ -137,6 +137,7 @@ static void work_on_batch(void *batch_data, G_GNUC_UNUSED const Turn *turn, void
         visit_item(queue->files, item, &batch->reports);
         item->reports_end = reports_count(&batch->reports);
     }
+    return batch->reports.text.length < MOST_REPORTED;
 }
 
 bool traversal_must_stop(const Traversal *traversal, const GError *error)

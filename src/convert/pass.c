@@ -2,6 +2,7 @@
 
 #include "convert/pipeline.h"
 
+#define SMALL_BATCH ((size_t)2 << 20)
 #define MOST_UNFLUSHED ((size_t)1 << 20)
 
 /* A message that is refused or changed. */
@@ -170,7 +171,7 @@ static void work_on_message(const Flow *flow, Batch *batch, Message *message, si
     BUFFER_PUSH(&batch->outcomes, outcome);
 }
 
-static void work_on_batch(void *batch_data, const Turn *turn, void *data)
+static bool work_on_batch(void *batch_data, const Turn *turn, void *data)
 {
     Batch *batch = batch_data;
     const Flow *flow = data;
@@ -200,10 +201,11 @@ static void work_on_batch(void *batch_data, const Turn *turn, void *data)
         if (buffer_reserve(&batch->outcomes, sizeof(Outcome)) == NULL ||
             batch->made.memory.exhausted ||
             (flow->goal == GOAL_FIND_CHANGE && batch->totals.changed > 0))
-            return;
+            break;
         message.number = batch->first_number + batch->totals.messages++;
         work_on_message(flow, batch, &message, i);
     }
+    return batch->slices.chunk.bytes.length + batch->made.text.length < SMALL_BATCH;
 }
 
 static Span made_for(const Batch *batch, const Outcome *outcome)

@@ -5,6 +5,7 @@
 
 #define MOST_THREADS 256
 #define STACK_SIZE ((size_t)4 << 20)
+#define BATCHES_A_THREAD 2
 
 /* The locks are POSIX ones because ThreadSanitizer cannot see through GLib's futexes. */
 typedef struct {
@@ -22,11 +23,15 @@ typedef struct {
     pthread_mutex_t turning;
     pthread_cond_t turned;
     guint64 finished;
+    Turn *parked; /* batches that are worked on, and wait for an earlier one */
 } Pipeline;
 
 struct Turn {
     Pipeline *pipeline;
     guint64 ticket;
+    void *batch;
+    bool is_parked;
+    Turn *next_parked;
 };
 
 static void *run_thread(void *data);
@@ -50,16 +55,20 @@ static void start_thread(Pipeline *pipeline)
     pthread_attr_destroy(&attributes);
 }
 
-static bool take(Pipeline *pipeline, void *batch, guint64 *ticket)
+static bool take(Turn *turn)
 {
+    Pipeline *pipeline = turn->pipeline;
+
+    if (turn->batch == NULL)
+        turn->batch = pipeline->stages->new_batch(pipeline->data);
     pthread_mutex_lock(&pipeline->taking);
 
-    bool taken =
-        !pipeline->drained && !pipeline->stopped && pipeline->stages->take(batch, pipeline->data);
+    bool taken = !pipeline->drained && !pipeline->stopped &&
+                 pipeline->stages->take(turn->batch, pipeline->data);
 
     pipeline->drained = !taken;
-    *ticket = pipeline->taken++;
-    if (taken && *ticket > 0)
+    turn->ticket = pipeline->taken++;
+    if (taken && turn->ticket > 0)
         start_thread(pipeline);
     pthread_mutex_unlock(&pipeline->taking);
     return taken;
@@ -76,29 +85,72 @@ bool pipeline_wait_for(const Turn *turn)
     return !pipeline->stopped;
 }
 
-static void finish(void *batch, const Turn *turn)
+static Turn *unpark_next(Pipeline *pipeline)
+{
+    for (Turn **link = &pipeline->parked; *link != NULL; link = &(*link)->next_parked) {
+        Turn *turn = *link;
+
+        if (turn->ticket == pipeline->finished) {
+            *link = turn->next_parked;
+            return turn;
+        }
+    }
+    return NULL;
+}
+
+/* Parks the batch, and finishes all the parked ones whose turn has come. */
+static void hand_in(Turn *turn)
 {
     Pipeline *pipeline = turn->pipeline;
 
-    if (pipeline_wait_for(turn) && !pipeline->stages->finish(batch, pipeline->data))
-        pipeline->stopped = true;
+    pthread_mutex_lock(&pipeline->turning);
+    turn->is_parked = true;
+    turn->next_parked = pipeline->parked;
+    pipeline->parked = turn;
+    while ((turn = unpark_next(pipeline)) != NULL) {
+        pthread_mutex_unlock(&pipeline->turning);
+        if (!pipeline->stopped && !pipeline->stages->finish(turn->batch, pipeline->data))
+            pipeline->stopped = true;
+        pthread_mutex_lock(&pipeline->turning);
+        turn->is_parked = false;
+        pipeline->finished++;
+        pthread_cond_broadcast(&pipeline->turned);
+    }
+    pthread_mutex_unlock(&pipeline->turning);
+}
+
+/* Whether the batch is still parked, after waiting for it if the caller @waits. */
+static bool check_parked(const Turn *turn, bool waits)
+{
+    Pipeline *pipeline = turn->pipeline;
 
     pthread_mutex_lock(&pipeline->turning);
-    pipeline->finished++;
-    pthread_cond_broadcast(&pipeline->turned);
+    while (turn->is_parked && waits)
+        pthread_cond_wait(&pipeline->turned, &pipeline->turning);
+
+    bool is_parked = turn->is_parked;
     pthread_mutex_unlock(&pipeline->turning);
+    return is_parked;
 }
 
 static void *run_thread(void *data)
 {
     Pipeline *pipeline = data;
-    void *batch = pipeline->stages->new_batch(pipeline->data);
+    Turn turns[BATCHES_A_THREAD] = {{.pipeline = pipeline}, {.pipeline = pipeline}};
 
-    for (Turn turn = {pipeline, 0}; take(pipeline, batch, &turn.ticket);) {
-        pipeline->stages->work(batch, &turn, pipeline->data);
-        finish(batch, &turn);
+    for (Turn *turn = turns; take(turn);) {
+        bool is_small = pipeline->stages->work(turn->batch, turn, pipeline->data);
+
+        hand_in(turn);
+        if (check_parked(turn, !is_small)) {
+            turn = turns + (turn - turns + 1) % BATCHES_A_THREAD;
+            check_parked(turn, true);
+        }
     }
-    pipeline->stages->free_batch(batch);
+    for (size_t i = 0; i < BATCHES_A_THREAD && turns[i].batch != NULL; i++) {
+        check_parked(&turns[i], true);
+        pipeline->stages->free_batch(turns[i].batch);
+    }
     return NULL;
 }
 

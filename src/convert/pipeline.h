@@ -1,6 +1,7 @@
 /*
- * The ordered pipeline. Each thread takes a batch, works on it, and waits for its turn to finish
- * it. So there is one batch for each thread, and it stays in that thread's cache.
+ * The ordered pipeline. Each thread takes a batch, works on it, and finishes it if all earlier ones
+ * are finished. If they are not, it leaves that to the thread that is behind and takes a second
+ * batch. So a batch mostly stays in one core's cache, and one slow batch holds no thread up.
  */
 #pragma once
 
@@ -14,8 +15,8 @@ typedef struct {
     void (*free_batch)(void *batch);
     /* One thread at a time. False when nothing is left. */
     bool (*take)(void *batch, void *data);
-    /* Any number of threads at once. */
-    void (*work)(void *batch, const Turn *turn, void *data);
+    /* Any number of threads at once. False if the batch is too large to have a second beside it. */
+    bool (*work)(void *batch, const Turn *turn, void *data);
     /* One thread at a time, in the order of taking. False stops the pipeline. */
     bool (*finish)(void *batch, void *data);
 } Stages;

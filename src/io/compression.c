@@ -2,15 +2,16 @@
 
 #include <bzlib.h>
 #include <dlfcn.h>
+#include <libdeflate.h>
 #include <lzma.h>
 #include <zlib.h>
 #include <zstd.h>
 #include <zstd_errors.h>
 
-/* More than twice as fast as gzip's own default, for about 2% in size. */
-#define GZIP_LEVEL 5
+/* Three times as fast as the gzip program, for about 4% in size. */
+#define GZIP_LEVEL 4
+#define GZIP_MEMBER_SIZE ((size_t)1 << 20)
 #define GZIP_WINDOW (MAX_WBITS + 16)
-#define GZIP_MEMORY_LEVEL 8
 #define BZIP2_LEVEL 9
 /* The strongest that needs less than 64 MiB. */
 #define XZ_LEVEL 4
@@ -26,28 +27,43 @@ typedef enum {
     STEP_NO_MEMORY,
 } StepResult;
 
+/* libdeflate is twice as fast as zlib, but makes only whole members. A gzip file may have many. */
+typedef struct {
+    struct libdeflate_compressor *compressor;
+    char *member;
+    Span unwritten; /* of the member */
+} GzipWriter;
+
+typedef struct Engine Engine;
+
 struct Codec {
     const Compression *compression;
+    const Engine *engine;
     bool compresses;
     const char *path;
     void *library;
     bool in_stream;
     union {
         z_stream gzip;
+        GzipWriter gzip_writer;
         bz_stream bzip2;
         lzma_stream xz;
         void *zstd;
     } state;
 };
 
-struct Compression {
-    const char *name;
-    const char *suffix;
-    Span magic;
+struct Engine {
     const char *library;
     bool (*start)(Codec *codec);
     StepResult (*step)(Codec *codec, CodecStep *step);
     void (*end)(Codec *codec);
+};
+
+struct Compression {
+    const char *name;
+    const char *suffix;
+    Span magic;
+    const Engine *engines[2]; /* by CodecDirection */
 };
 
 /* zlib and bzip2 count in an int. */
@@ -63,17 +79,13 @@ static void advance(CodecStep *step, const void *from, void *to)
     step->to = to;
 }
 
-static bool gzip_start(Codec *codec)
+static bool gunzip_start(Codec *codec)
 {
-    z_stream *stream = &codec->state.gzip;
-
-    if (codec->compresses)
-        return CALL(deflateInit2_)(stream, GZIP_LEVEL, Z_DEFLATED, GZIP_WINDOW, GZIP_MEMORY_LEVEL,
-                                   Z_DEFAULT_STRATEGY, ZLIB_VERSION, sizeof *stream) == Z_OK;
-    return CALL(inflateInit2_)(stream, GZIP_WINDOW, ZLIB_VERSION, sizeof *stream) == Z_OK;
+    return CALL(inflateInit2_)(&codec->state.gzip, GZIP_WINDOW, ZLIB_VERSION, sizeof(z_stream)) ==
+           Z_OK;
 }
 
-static StepResult gzip_step(Codec *codec, CodecStep *step)
+static StepResult gunzip_step(Codec *codec, CodecStep *step)
 {
     z_stream *stream = &codec->state.gzip;
 
@@ -82,19 +94,55 @@ static StepResult gzip_step(Codec *codec, CodecStep *step)
     stream->next_out = (Bytef *)step->to;
     stream->avail_out = narrow(step->room);
 
-    int status = codec->compresses ? CALL(deflate)(stream, step->is_last ? Z_FINISH : Z_NO_FLUSH)
-                                   : CALL(inflate)(stream, Z_NO_FLUSH);
+    int status = CALL(inflate)(stream, Z_NO_FLUSH);
     advance(step, stream->next_in, stream->next_out);
     if (status == Z_OK || status == Z_BUF_ERROR)
         return STEP_MORE;
-    return status == Z_STREAM_END  ? STEP_END
-           : status == Z_MEM_ERROR ? STEP_NO_MEMORY
-                                   : STEP_DAMAGED;
+    if (status == Z_MEM_ERROR)
+        return STEP_NO_MEMORY;
+    return status == Z_STREAM_END ? STEP_END : STEP_DAMAGED;
+}
+
+static void gunzip_end(Codec *codec)
+{
+    CALL(inflateEnd)(&codec->state.gzip);
+}
+
+static bool gzip_start(Codec *codec)
+{
+    codec->state.gzip_writer.compressor = CALL(libdeflate_alloc_compressor)(GZIP_LEVEL);
+    return codec->state.gzip_writer.compressor != NULL;
+}
+
+static StepResult gzip_step(Codec *codec, CodecStep *step)
+{
+    GzipWriter *writer = &codec->state.gzip_writer;
+
+    if (writer->unwritten.length == 0 && (step->from.length > 0 || writer->member == NULL)) {
+        Span plain = span_head(step->from, GZIP_MEMBER_SIZE);
+        size_t size = CALL(libdeflate_gzip_compress_bound)(writer->compressor, plain.length);
+
+        g_free(writer->member);
+        writer->member = g_try_malloc(size);
+        if (writer->member == NULL)
+            return STEP_NO_MEMORY;
+        size = CALL(libdeflate_gzip_compress)(writer->compressor, plain.data, plain.length,
+                                              writer->member, size);
+        writer->unwritten = (Span){writer->member, size};
+        step->from = span_skip(step->from, plain.length);
+    }
+
+    Span piece = span_head(writer->unwritten, step->room);
+    advance(step, step->from.data, mempcpy(step->to, piece.data, piece.length));
+    writer->unwritten = span_skip(writer->unwritten, piece.length);
+    return step->is_last && step->from.length + writer->unwritten.length == 0 ? STEP_END
+                                                                              : STEP_MORE;
 }
 
 static void gzip_end(Codec *codec)
 {
-    (codec->compresses ? CALL(deflateEnd) : CALL(inflateEnd))(&codec->state.gzip);
+    CALL(libdeflate_free_compressor)(codec->state.gzip_writer.compressor);
+    g_free(codec->state.gzip_writer.member);
 }
 
 static bool bzip2_start(Codec *codec)
@@ -193,15 +241,19 @@ static void zstd_end(Codec *codec)
         CALL(ZSTD_freeDCtx)(codec->state.zstd);
 }
 
+static const Engine gzip = {"libdeflate.so.0", gzip_start, gzip_step, gzip_end};
+static const Engine gunzip = {"libz.so.1", gunzip_start, gunzip_step, gunzip_end};
+static const Engine bzip2 = {"libbz2.so.1", bzip2_start, bzip2_step, bzip2_end};
+static const Engine xz = {"liblzma.so.5", xz_start, xz_step, xz_end};
+static const Engine zstd = {"libzstd.so.1", zstd_start, zstd_step, zstd_end};
+
 static const Compression compressions[] = {
-    {"gzip", ".gz", SPAN_INIT("\x1F\x8B\x08"), "libz.so.1", gzip_start, gzip_step, gzip_end},
-    {"bzip2", ".bz2", SPAN_INIT("BZh"), "libbz2.so.1", bzip2_start, bzip2_step, bzip2_end},
-    {"xz", ".xz", SPAN_INIT("\3757zXZ\0"), "liblzma.so.5", xz_start, xz_step, xz_end},
-    {"zstd", ".zst", SPAN_INIT("\x28\xB5\x2F\xFD"), "libzstd.so.1", zstd_start, zstd_step,
-     zstd_end},
+    {"gzip", ".gz", SPAN_INIT("\x1F\x8B\x08"), {&gzip, &gunzip}},
+    {"bzip2", ".bz2", SPAN_INIT("BZh"), {&bzip2, &bzip2}},
+    {"xz", ".xz", SPAN_INIT("\3757zXZ\0"), {&xz, &xz}},
+    {"zstd", ".zst", SPAN_INIT("\x28\xB5\x2F\xFD"), {&zstd, &zstd}},
     /* pzstd starts with a frame that is to be skipped. */
-    {"zstd", ".zstd", SPAN_INIT("\x50\x2A\x4D\x18"), "libzstd.so.1", zstd_start, zstd_step,
-     zstd_end},
+    {"zstd", ".zstd", SPAN_INIT("\x50\x2A\x4D\x18"), {&zstd, &zstd}},
 };
 
 /* "BZh" alone could be text. A digit follows, and then the mark of a block or of the end. */
@@ -216,7 +268,7 @@ const Compression *compression_recognise(Span opening)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(compressions); i++) {
         if (span_starts(opening, compressions[i].magic) &&
-            (compressions[i].start != bzip2_start || is_bzip2(opening)))
+            (compressions[i].engines[0] != &bzip2 || is_bzip2(opening)))
             return &compressions[i];
     }
     return NULL;
@@ -237,7 +289,8 @@ Span compression_strip_suffix(Span name)
 Codec *codec_new(const Compression *compression, CodecDirection direction, const char *path,
                  GError **error)
 {
-    void *library = dlopen(compression->library, RTLD_NOW);
+    const Engine *engine = compression->engines[direction];
+    void *library = dlopen(engine->library, RTLD_NOW);
 
     if (library == NULL) {
         g_set_error(error, IO_ERROR, IO_ERROR_READ, "%s: cannot load %s: %s", path,
@@ -247,6 +300,7 @@ Codec *codec_new(const Compression *compression, CodecDirection direction, const
 
     Codec *codec = g_new(Codec, 1);
     *codec = (Codec){.compression = compression,
+                     .engine = engine,
                      .compresses = direction == CODEC_COMPRESS,
                      .path = path,
                      .library = library};
@@ -256,7 +310,7 @@ Codec *codec_new(const Compression *compression, CodecDirection direction, const
 void codec_free(Codec *codec)
 {
     if (codec->in_stream)
-        codec->compression->end(codec);
+        codec->engine->end(codec);
     g_free(codec);
 }
 
@@ -266,14 +320,14 @@ static StepResult step_in_stream(Codec *codec, CodecStep *step)
 
     if (!codec->in_stream) {
         memset(&codec->state, 0, sizeof codec->state);
-        codec->in_stream = codec->compression->start(codec);
+        codec->in_stream = codec->engine->start(codec);
     }
     if (!codec->in_stream)
         return STEP_NO_MEMORY;
 
-    StepResult result = codec->compression->step(codec, step);
+    StepResult result = codec->engine->step(codec, step);
     if (result == STEP_END) {
-        codec->compression->end(codec);
+        codec->engine->end(codec);
         codec->in_stream = false;
     }
 

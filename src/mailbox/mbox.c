@@ -12,6 +12,8 @@
 
 static Span skip_preamble(Span text)
 {
+    if (span_starts(text, SPAN("From ")))
+        return text;
     return span_between(header_skip_blank_lines(span_head(text, SEPARATOR_WINDOW / 2)).data,
                         span_end(text));
 }
