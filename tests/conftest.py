@@ -22,6 +22,15 @@ def mail_files(request):
 
 
 @pytest.fixture(autouse=True)
+def backups(monkeypatch):
+    """The usual backup folder, which is outside the test's own folder and does not exist yet."""
+    with tempfile.TemporaryDirectory(prefix="basemail-") as folder:
+        os.chmod(folder, 0o777)
+        monkeypatch.setenv("XDG_DATA_HOME", folder)
+        yield Path(folder, "basemail")
+
+
+@pytest.fixture(autouse=True)
 def scratch(monkeypatch):
     """Each test works in a folder of its own, which is also its home."""
     with tempfile.TemporaryDirectory(prefix="basemail-") as folder:

@@ -17,7 +17,7 @@ REWRITTEN = NEWSLETTER.with_suffix(".expected").read_bytes()
 FROM = b"From news@example.org Fri Jan  1 00:00:00 2027\n"
 IS_ROOT = os.geteuid() == 0
 NOBODY = 65534
-CHANGES = "write fsync syncfs fchmod futimens mkdirat linkat unlinkat renameat2"
+CHANGES = "write pwrite fsync syncfs fchmod futimens mkdir mkdirat linkat unlinkat renameat2"
 
 
 def meson_option(name):
@@ -116,8 +116,27 @@ def maildir_files(make, count):
     return {name(number, make(number)): make(number) for number in range(count)}
 
 
+def originals(folder):
+    """The content of each file of originals in a backup folder, in order."""
+    return sorted(data for name, data in read_tree(folder).items() if not name.endswith(".jsonl"))
+
+
 def write_maildir(top, count):
     write_tree(top, {"cur/": None, "new/": None, "tmp/": None, **maildir_files(message, count)})
+
+
+def sign_with_dkim(data):
+    """Signs with a new key. Returns the message, and a function that verifies one with that key."""
+    import dkim
+
+    private = execute("openssl", "genrsa", "-traditional", "2048").stdout
+    public = execute("openssl", "rsa", "-pubout", input=private).stdout
+    record = b"v=DKIM1; p=" + b"".join(public.splitlines()[1:-1])
+    line_end = b"\r\n" if b"\r\n" in data else b"\n"
+    signature = dkim.sign(
+        data, b"test", b"example.org", private, canonicalize=(b"simple",) * 2, linesep=line_end
+    )
+    return signature + data, lambda each: dkim.verify(each, dnsfunc=lambda *_, **__: record)
 
 
 def leaves(data):

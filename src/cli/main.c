@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/status.h"
+#include "convert/pipeline.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -93,14 +94,15 @@ static int print_help(const Command *command, bool is_named, const Option *const
 }
 
 /*
- * GLib aborts or traps when one of its own small allocations fails, and may not even get as far as
- * a log handler. A delivery agent should try again. Any other crash stays a crash.
+ * When one of its own small allocations fails, GLib aborts, or overflows the stack in trying to say
+ * so. A delivery agent should try again. Any other crash stays a crash.
  */
 static void exit_if_out_of_memory(int number)
 {
     if (errno == ENOMEM || mmap(NULL, SPARE_MEMORY, PROT_READ | PROT_WRITE,
                                 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) == MAP_FAILED)
         status_exit_at_once("out of memory");
+    signal(number, SIG_DFL);
     raise(number);
 }
 
@@ -112,12 +114,26 @@ static void exit_on_fatal_error(const char *domain, GLogLevelFlags level, const 
     g_log_default_handler(domain, level, message, data);
 }
 
+static void catch_lack_of_memory(void)
+{
+    static const int numbers[] = {SIGABRT, SIGTRAP, SIGSEGV};
+    static char stack[SIGNAL_STACK_SIZE];
+    const struct sigaction action = {.sa_handler = exit_if_out_of_memory, .sa_flags = SA_ONSTACK};
+    struct sigaction before;
+
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
+        /* A sanitizer's handler stays. */
+        if (sigaction(numbers[i], &action, &before) == 0 && before.sa_handler != SIG_DFL)
+            sigaction(numbers[i], &before, NULL);
+    }
+    g_log_set_default_handler(exit_on_fatal_error, NULL);
+}
+
 /* If a standard stream is closed, no mailbox may get its number and with it a stray write. */
 static void prepare_process(void)
 {
     struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
-    const struct sigaction on_crash = {.sa_handler = exit_if_out_of_memory,
-                                       .sa_flags = (int)SA_RESETHAND};
 
     poll(streams, G_N_ELEMENTS(streams), 0);
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++) {
@@ -126,9 +142,7 @@ static void prepare_process(void)
             _exit(EX_TEMPFAIL);
     }
     signal(SIGXFSZ, SIG_IGN);
-    sigaction(SIGABRT, &on_crash, NULL);
-    sigaction(SIGTRAP, &on_crash, NULL);
-    g_log_set_default_handler(exit_on_fatal_error, NULL);
+    catch_lack_of_memory();
 }
 
 static void print_notice(G_GNUC_UNUSED const Run *run, const char *text)

@@ -2,6 +2,7 @@
 
 #include "io/directory.h"
 #include "io/metadata.h"
+#include "mailbox/maildir.h"
 #include "mailbox/mbox-swap.h"
 
 #include <errno.h>
@@ -67,23 +68,43 @@ static bool check_untouched(const MailFile *file, GError **error)
            fail_changed(error, file->path);
 }
 
+static bool rename_message(const MailFile *file, const char *from, const char *to, GError **error)
+{
+    int folder = file->folder->fd;
+
+    return strcmp(from, to) == 0 || rename_without_replacing(folder, from, folder, to) == 0 ||
+           fail_errno(error, errno == ENOENT ? IO_ERROR_VANISHED : IO_ERROR_WRITE, file->path);
+}
+
 /*
- * The name changes before the content. A run that is killed in between leaves a message that
- * still needs converting, so the next run comes back to it.
+ * The name and the content of a Maildir file cannot change at once, so the content changes under an
+ * interim name. Wherever a run is killed, the old name has never had the new content, nor the new
+ * name the old, and the next run goes on from there.
  */
 static bool swap_message(const MailFile *file, Successor *successor, GError **error)
 {
     int folder = file->folder->fd;
-    bool renaming = strcmp(successor->name, file->name) != 0;
+    g_autofree char *interim = mail_file_is_in_maildir(file) ? maildir_interim_name(successor->name)
+                                                             : g_strdup(file->name);
 
-    if (renaming && rename_without_replacing(folder, file->name, folder, successor->name) != 0)
-        return fail_errno(error, errno == ENOENT ? IO_ERROR_VANISHED : IO_ERROR_WRITE, file->path);
-    if (staged_replace(&successor->staged, folder, successor->name, input_status(file->input),
-                       error))
-        return true;
-    if (renaming && successor->staged.name != NULL)
-        rename_without_replacing(folder, successor->name, folder, file->name);
-    return false;
+    if (!rename_message(file, file->name, interim, error))
+        return false;
+    if (!staged_replace(&successor->staged, folder, interim, input_status(file->input), error)) {
+        rename_message(file, interim, file->name, NULL);
+        return false;
+    }
+    return rename_message(file, interim, successor->name, error) &&
+           sync_directory(folder, file->path, error);
+}
+
+static bool leave_interim_name(const MailFile *file, Replacement *replacement, GError **error)
+{
+    g_autofree char *name = mail_file_is_in_maildir(file) ? maildir_final_name(file->name) : NULL;
+
+    if (name != NULL && !rename_message(file, file->name, name, error))
+        return false;
+    *replacement = (Replacement){g_steal_pointer(&name), input_status(file->input)->st_ino};
+    return true;
 }
 
 static bool replace_message(Pass *pass, Replacement *replacement, GError **error)
@@ -153,7 +174,7 @@ bool in_place_convert(Pass *pass, Replacement *replacement, GError **error)
     if (!pass_find_change(pass, error))
         return false;
     if (pass->totals.changed == 0)
-        return true;
+        return leave_interim_name(pass->file, replacement, error);
     if (pass->file->kind != MAIL_MBOX)
         return replace_message(pass, replacement, error);
     return try_mbox(pass, true, &gave_way, error) &&

@@ -273,6 +273,7 @@ static bool write_batch(Flow *flow, const Batch *batch)
         }
     }
     mail_writer_write(flow->writer, unwritten);
+    flow->writer->size_read += batch->slices.chunk.bytes.length;
     return output_check(flow->writer->output, &flow->write_error);
 }
 

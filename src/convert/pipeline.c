@@ -1,6 +1,7 @@
 #include "convert/pipeline.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 
 #define MOST_THREADS 256
@@ -36,6 +37,18 @@ struct Turn {
 
 static void *run_thread(void *data);
 
+/* With a stack for signals, a handler can still run when the thread's own stack has overflowed. */
+static void *enter_thread(void *data)
+{
+    char spare[SIGNAL_STACK_SIZE];
+    stack_t before;
+
+    sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, &before);
+    run_thread(data);
+    sigaltstack(&before, NULL);
+    return NULL;
+}
+
 /* A thread that cannot be started only makes the run slower. */
 static void start_thread(Pipeline *pipeline)
 {
@@ -47,8 +60,8 @@ static void start_thread(Pipeline *pipeline)
         return;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    if (pthread_create(&pipeline->threads[pipeline->started], &attributes, run_thread, pipeline) ==
-        0)
+    if (pthread_create(&pipeline->threads[pipeline->started], &attributes, enter_thread,
+                       pipeline) == 0)
         pipeline->started++;
     else
         pipeline->wanted = 1;

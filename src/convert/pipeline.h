@@ -7,6 +7,8 @@
 
 #include "bytes/span.h"
 
+#define SIGNAL_STACK_SIZE ((size_t)64 << 10)
+
 /* A batch's place in the order. */
 typedef struct Turn Turn;
 

@@ -111,13 +111,19 @@ bool staged_sync(const Staged *staged, GError **error)
     return true;
 }
 
-bool staged_publish(Staged *staged, int directory, const char *name, Publishing how, GError **error)
+static bool put(Staged *staged, int directory, const char *name, Publishing how, GError **error)
 {
     if ((how == PUBLISH_NEW ? rename_without_replacing : renameat)(staged->directory, staged->name,
                                                                    directory, name) != 0)
         return fail_errno(error, IO_ERROR_CANNOT_CREATE, staged->path);
     g_clear_pointer(&staged->name, g_free);
-    return sync_directory(directory, staged->path, error);
+    return true;
+}
+
+bool staged_publish(Staged *staged, int directory, const char *name, Publishing how, GError **error)
+{
+    return put(staged, directory, name, how, error) &&
+           sync_directory(directory, staged->path, error);
 }
 
 /* A plain rename would bring back a name that a client has just renamed, and make two copies. */
@@ -128,11 +134,11 @@ bool staged_replace(Staged *staged, int directory, const char *name, const struc
         if (errno != ENOTSUP && errno != ENOENT)
             return fail_errno(error, IO_ERROR_CANNOT_CREATE, staged->path);
         if (errno == ENOTSUP && metadata_is_unchanged(directory, name, status))
-            return staged_publish(staged, directory, name, PUBLISH_ANY, error);
+            return put(staged, directory, name, PUBLISH_ANY, error);
     } else if (metadata_is_unchanged(staged->directory, staged->name, status)) {
         unlinkat(staged->directory, staged->name, 0);
         g_clear_pointer(&staged->name, g_free);
-        return sync_directory(directory, staged->path, error);
+        return true;
     } else if (linux_exchange(staged->directory, staged->name, directory, name) != 0) {
         /* What was displaced may be another message, so it must not be removed. */
         g_autofree char *displaced = g_steal_pointer(&staged->name);

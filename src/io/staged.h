@@ -41,7 +41,10 @@ typedef enum {
 bool staged_publish(Staged *staged, int directory, const char *name, Publishing how,
                     GError **error);
 
-/* The same, if @name is still the file that had @status. Otherwise, IO_ERROR_VANISHED. */
+/*
+ * Gives it @name if that is still the file that had @status; otherwise, IO_ERROR_VANISHED. The
+ * caller syncs the directory.
+ */
 bool staged_replace(Staged *staged, int directory, const char *name, const struct stat *status,
                     GError **error);
 

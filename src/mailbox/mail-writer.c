@@ -193,5 +193,6 @@ char *mail_writer_new_name(const MailWriter *writer)
 
     if (!mail_file_is_in_maildir(writer->file))
         return g_strdup(writer->file->name);
-    return maildir_resized_name(writer->file->name, size, size + writer->bare_line_feeds);
+    return maildir_resized_name(writer->file->name, writer->size_read, size,
+                                size + writer->bare_line_feeds);
 }

@@ -18,6 +18,7 @@ typedef struct {
     Buffer held;
     guint64 held_offset;
 
+    guint64 size_read; /* the caller keeps this */
     bool counts_lines;
     guint64 bare_line_feeds; /* those without a CR */
     char last_byte;

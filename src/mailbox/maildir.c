@@ -58,7 +58,7 @@ static gssize set_size(GString *name, const char *key, guint64 size)
     return position;
 }
 
-char *maildir_resized_name(const char *name, guint64 size, guint64 size_with_crlf)
+char *maildir_resized_name(const char *name, guint64 old_size, guint64 size, guint64 size_with_crlf)
 {
     GString *resized = g_string_new(name);
     Span unique = unique_part(name);
@@ -69,9 +69,35 @@ char *maildir_resized_name(const char *name, guint64 size, guint64 size_with_crl
 
     /* Caches go by the name, so it must change even if the size does not. */
     gssize digits = set_size(resized, ",S=", size);
-    if (strcmp(resized->str, name) == 0)
-        g_string_insert_c(resized, digits, '0');
+    if (strcmp(resized->str, name) == 0 && size == old_size)
+        g_string_insert(resized, digits, "00");
     return g_string_free(resized, FALSE);
+}
+
+/* Where the digits of S= start in @name, or 0. */
+static size_t find_size(const char *name)
+{
+    const char *found = g_strstr_len(name, (gssize)unique_part(name).length, ",S=");
+
+    return found != NULL ? (size_t)(found - name) + strlen(",S=") : 0;
+}
+
+char *maildir_interim_name(const char *name)
+{
+    size_t digits = find_size(name);
+
+    if (digits == 0 || name[digits] == '0')
+        return g_strdup(name);
+    return g_strdup_printf("%.*s0%s", (int)digits, name, name + digits);
+}
+
+char *maildir_final_name(const char *name)
+{
+    size_t digits = find_size(name);
+
+    if (digits == 0 || name[digits] != '0' || !byte_is_one_of(name[digits + 1], "123456789"))
+        return NULL;
+    return g_strdup_printf("%.*s%s", (int)digits, name, name + digits + 1);
 }
 
 /* FNV-1a. The inode tells apart two files of one name, and the name two links to one file. */

@@ -3,12 +3,16 @@
 import gzip
 import mailbox
 import os
+import re
 import stat
+import time
+from collections import Counter
 from pathlib import Path
 
 import pytest
-from harness import BASEMAIL, FROM, IS_ROOT, NOBODY, convert, converted, execute, maildir_files
-from harness import mbox, message, meson_option, read_tree, run, write_maildir, write_tree
+from harness import BASEMAIL, FROM, IS_ROOT, NOBODY, convert, converted, execute, links
+from harness import mbox, message, meson_option, originals, read_tree, run, write_maildir
+from harness import maildir_files, write_tree
 
 
 def with_length(make):
@@ -22,7 +26,7 @@ def mixed_tree(make):
         **{f"Maildir/{name}": data for name, data in maildir_files(make, 4).items()},
         **{f"Maildir/.Sent/{name}": data for name, data in maildir_files(make, 2).items()},
         "Maildir/tmp/arriving": message(5),
-        "Maildir/cur/no-size:2,": make(5),
+        f"Maildir/cur/no-size{',S=79' if make is converted else ''}:2,": make(5),
         "Maildir/dovecot-uidlist": b"3 V1 N1\n",
         "mh/.mh_sequences": b"unseen: 1\n",
         "mh/1": FROM + make(6),
@@ -39,10 +43,17 @@ def mixed_tree(make):
     }
 
 
+SINGLE = ("mh/1", "mh/2", "saved/page.MHT", "saved/a b.eml")
+
+
 def statuses(top):
+    """A changed file that holds one message, outside a Maildir, gets a new time."""
     paths = [Path(top), *Path(top).rglob("*")]
-    found = ((str(path.relative_to(top)).split(",")[0], path.lstat()) for path in paths)
-    return {name: (got.st_mode, got.st_mtime_ns, got.st_uid, got.st_gid) for name, got in found}
+    found = ((re.split("[,:]", str(path.relative_to(top)))[0], path.lstat()) for path in paths)
+    return {
+        name: (got.st_mode, None if name in SINGLE else got.st_mtime_ns, got.st_uid, got.st_gid)
+        for name, got in found
+    }
 
 
 @pytest.fixture
@@ -56,6 +67,7 @@ def tree():
 
 
 SUMMARY = {"messages": 17, "changed": 17, "refused": 0, "failed_files": 0, "resolved": 17}
+SUMMARY["skipped_files"] = 7
 
 
 @pytest.mark.parametrize("jobs", ["-j1", "-j4"])
@@ -67,7 +79,7 @@ def test_to_a_new_tree(tree, jobs):
     assert statuses("new") == before == statuses("mail")
 
 
-def test_in_place(tree):
+def test_in_place(tree, backups):
     def of_files(found):
         return {name: status for name, status in found.items() if stat.S_ISREG(status[0])}
 
@@ -76,7 +88,9 @@ def test_in_place(tree):
     assert read_tree("mail") == mixed_tree(converted)
     assert of_files(statuses("mail")) == of_files(before)
     assert os.stat("mail/saved/notes.txt").st_ino == inode
-    assert read_tree("mail.orig") == dict(mixed_tree(message).items() - read_tree("mail").items())
+    assert os.listdir() == ["mail"]
+    replaced = mixed_tree(message).items() - read_tree("mail").items()
+    assert originals(backups) == sorted(data for _, data in replaced)
 
     before = statuses("mail")
     assert convert("--in-place", "mail")["changed"] == 0
@@ -92,58 +106,196 @@ def test_a_dry_run_only_counts(tree):
     assert statuses(".") == before
 
 
-def test_no_backup_is_overwritten():
-    for number in range(3):
-        Path("m").write_bytes(message(number))
-        convert("--in-place", "m")
-    Path("m").write_bytes(message(3))
-    convert("--in-place", "--no-backup", "m")
-    assert read_tree(".") == {
-        "m": converted(3), "m.orig": message(0), "m.orig.1": message(1), "m.orig.2": message(2)
+def test_skipped_files_are_listed(tree):
+    lines = run("convert", "--dry-run", "-v", "mail").stderr.decode().splitlines()
+    assert [line.split(": ")[1] for line in lines if line.endswith(": not read as mail")] == [
+        "mail/Maildir/dovecot-uidlist", "mail/Maildir/tmp/arriving", "mail/mh/.mh_sequences",
+        "mail/saved/empty", "mail/saved/notes.txt", "mail/saved/old.eml.orig",
+        "mail/saved/photo.gz",
+    ]
+    assert "files: 7 not read as mail" in lines
+
+
+def test_the_preview_shows_each_change_and_only_those():
+    subject = b"Subject: =?iso-8859-1?q?caf=E9=1B?=\n"
+    page = b"Base: <URL:http://a/>\nContent-Type: text/html\n\n<img src=g><a href=http://b/>\n"
+    write_tree("mail", {"box": mbox([converted(1), subject + page]), "1": page})
+    shown = run("convert", "--dry-run", "-v", "mail").stdout
+    assert shown.decode() == (
+        "mail/1: message 1: (no subject)\n  img@src g -> http://a/g\n"
+        "mail/box: message 2: café%1B\n  img@src g -> http://a/g\n"
+    )
+    assert run("convert", "--dry-run", "-v", "--json", "mail").stderr == shown
+
+
+@pytest.mark.parametrize("jobs", ["-j1", "-j3"])
+def test_a_very_long_preview_comes_whole_and_in_order(jobs):
+    long = message(1) + b"<URL:g>\n" * 100_000
+    write_tree("mail", {"1": message(1), "2": long, "3": mbox([long, long, message(1)])})
+    lines = run("convert", "--dry-run", "-v", jobs, "mail").stdout.decode().splitlines()
+    places = [number for number, line in enumerate(lines) if line.startswith("mail/")]
+    assert places == [0, 2, 100_004, 200_006, 300_008] and len(lines) == 300_010
+
+
+@pytest.mark.parametrize("options", [[], ["--strip-base"], ["--base", "http://example.org/a/"]])
+def test_the_preview_links_and_the_real_run_count_alike(mail_files, options):
+    write_tree("mail", {str(number): path.read_bytes() for number, path in enumerate(mail_files)})
+    Path("mail/dkim.eml").write_bytes(b"DKIM-Signature: v=1\n" + message(1))
+    Path("mail/base.eml").write_bytes(b"Content-Type: text/html\n\n<base href=http://a/>\n")
+
+    def summary(*arguments):
+        lines = run(*arguments, *options, "--keep-dkim", "mail").stderr.decode().splitlines()
+        counts = [line for line in lines if not line.startswith(("basemail:", "backups:"))]
+        return [line.replace("would change", "changed") for line in counts]
+
+    listed = [link for link in links(*options, "mail") if link["action"] != "absolute"]
+    counted = convert("--dry-run", *options, "mail")
+    assert Counter(link.get("reason") for link in listed) == {
+        None: counted["resolved"], **counted["kept"]
     }
+    assert summary("links", "-v") == summary("convert", "--dry-run", "-v")
+    assert summary("convert", "--dry-run") == summary("convert", "--in-place")
 
 
 @pytest.mark.parametrize("path", ["Maildir/cur", "Maildir/cur/1.host,S=67,W=72:2,RS", "link/."])
-def test_a_path_inside_a_maildir_leaves_no_backup_among_the_messages(path):
+def test_a_path_inside_a_maildir(path):
     write_tree("Maildir", {"cur/1.host,S=67,W=72:2,RS": message(1)})
     os.symlink("Maildir", "link")
     convert("--in-place", path)
     assert read_tree("Maildir") == {"cur/1.host,S=79,W=84:2,RS": converted(1)}
-    assert read_tree("Maildir.orig") == {"cur/1.host,S=67,W=72:2,RS": message(1)}
 
 
-def test_a_message_that_dovecot_has_indexed_gets_a_new_name():
-    write_tree("Maildir", {"cur/1:2,S": message(1), "cur/2": converted(2)})
-    Path("Maildir/dovecot.index.log").touch()
-    convert("--in-place", "Maildir")
-    assert read_tree("Maildir/cur") == {"1,S=79:2,S": converted(1), "2": converted(2)}
+@pytest.mark.parametrize("mode", ["--in-place mail", "mail new"])
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("1:2,S", "1,S=79:2,S"),
+        ("1.h,U=7:2,", "1.h,U=7,S=79:2,"),
+        ("1.h,U=7;2,F", "1.h,U=7,S=79;2,F"),
+        ("1,S=079", "1,S=79"),
+    ],
+)
+def test_a_changed_maildir_message_gets_a_new_name(mode, old, new):
+    write_tree("mail/cur", {old: message(1), "2": converted(2)})
+    convert(*mode.split())
+    assert read_tree(mode.split()[-1]) == {f"cur/{new}": converted(1), "cur/2": converted(2)}
 
 
-def test_gzip():
-    members = gzip.compress(mbox([message(1, filler=9000)])) + gzip.compress(mbox([message(2)]))
-    write_tree("mail", {"box.gz": members})
-    convert("mail/box.gz", "new.gz")
-    convert("-", "piped.gz", input=members)
-    convert("--in-place", "mail")
-    for path in ("new.gz", "piped.gz", "mail/box.gz"):
-        assert gzip.decompress(Path(path).read_bytes()) == mbox([converted(1, 9000), converted(2)])
+def test_a_maildir_name_changes_even_if_the_size_does_not():
+    data = b"Base: <URL:http://ab/>\n\n<URL:./././././g>\n"
+    write_tree("mail", {f"cur/1,S={len(data)}": data})
+    for _ in range(2):
+        convert("--in-place", "mail")
+        assert os.listdir("mail/cur") == [f"1,S=00{len(data)}"]
+    run("undo", "mail")
+    assert read_tree("mail") == {f"cur/1,S={len(data)}": data}
 
 
-@pytest.mark.parametrize("damage", [lambda data: data[:-9], lambda data: data + mbox([message(2)])])
-def test_damaged_gzip_is_not_replaced(damage):
-    data = damage(gzip.compress(mbox([message(1, filler=9000)])))
-    Path("box.gz").write_bytes(data)
-    assert b"damaged" in run("convert", "--in-place", "box.gz", status=65).stderr
-    run("convert", "box.gz", "new.gz", status=65)
-    assert read_tree(".") == {"box.gz": data}
+@pytest.mark.parametrize("mode", ["--in-place mail", "mail new"])
+def test_a_changed_single_file_is_newer_than_any_cache_of_it(mode):
+    write_tree("mail", {"1": message(1), "2": converted(2), "3.eml": FROM + message(3)})
+    for path in Path("mail").iterdir():
+        os.utime(path, (10**9, 10**9))
+    cached = int(time.time())
+    convert(*mode.split())
+    times = [Path(mode.split()[-1], name).stat().st_mtime for name in ("1", "2", "3.eml")]
+    assert cached < min(times[0], times[2]) <= time.time() + 1 and times[1] == 10**9
 
 
-@pytest.mark.parametrize("data", [b"!BDN", b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"])
-def test_outlook_files_are_named(data):
-    write_tree("mail", {"a.MSG": data})
-    assert b"Outlook" in run("convert", "mail/a.MSG", "new", status=65).stderr
-    assert b"Outlook" in run("convert", "mail", "new").stderr
-    assert read_tree("new") == {"a.MSG": data}
+@pytest.mark.parametrize("read", [-10, 10], ids=["new mail", "no new mail"])
+def test_an_mbox_of_the_same_size_gets_another_time_and_looks_as_read_as_it_did(read):
+    before = mbox([b"Base: <URL:http://ab/>\n\n<URL:./././././g>\n"])
+    Path("box").write_bytes(before)
+    os.utime("box", (10**9 + read, 10**9))
+    convert("--in-place", "box")
+    status = os.stat("box")
+    assert status.st_size == len(before) and Path("box").read_bytes() != before
+    assert (status.st_atime, status.st_mtime) == (10**9 + 1 + read, 10**9 + 1)
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "basemail convert --in-place box && cat box",
+        "basemail convert box new && cat new",
+        "basemail -o box box && cat box",
+        "basemail box",
+        "cat box | basemail",
+        "gzip <box | basemail | zcat",
+    ],
+)
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        ("X-IMAPbase: 1700000099 0000000003 $Label", "X-IMAPbase: 1700000100 0000000003 $Label"),
+        ("x-imap: 0009 2", "x-imap: 0010 2"),
+        ("X-IMAP: 4294967295 2", "X-IMAP: 0000000001 2"),
+    ],
+)
+def test_the_uid_validity_rises_only_if_something_changes(script, old, new):
+    def box(field, make):
+        return mbox([b"%s\n\nfirst\n" % field.encode(), converted(1, 40_000), make(2)])
+
+    for before in (box(old, message), box(new, converted)):
+        Path("new").unlink(missing_ok=True)
+        Path("box").write_bytes(before)
+        assert execute("sh", "-c", script).stdout == box(new, converted)
+
+
+@pytest.mark.parametrize("filler", [0, 40_000])
+def test_a_wrong_content_length_never_comes_to_swallow_the_next_message(filler):
+    def box(length, make):
+        first = b"Content-Length: %*d\n" % (len(str(reach)), length) + make(1)
+        return mbox([first, second, make(3)])
+
+    second = b"Subject: no base\n\n<URL:g>\n" + b"text\n" * filler
+    body = converted(1).split(b"\n\n")[1]
+    reach = len(body) + len(mbox([second]))
+    assert run(input=box(reach, message)).stdout == box(len(body), converted)
+    assert run(input=box(reach + 5, message)).stdout == box(reach + 5, converted)
+
+
+def test_a_bare_format_applies_to_named_files_and_never_to_mail_in_a_folder():
+    mail = b"Content-Transfer-Encoding: quoted-printable\nContent-Type: text/html\n\n"
+    mail += b'<a href=3D"%sg">\n'
+    write_tree(".", {"M/cur/1": mail % b"", "N/cur/1": mail % b"", "page": b"<a href=g>"})
+    convert("--in-place", "--format", "html", "--base", "http://a/", "M", "N/cur/1", "page")
+    expected = mail % b"http://a/"
+    assert sorted(read_tree(".").values()) == [b"<a href=http://a/g>", expected, expected]
+
+
+@pytest.mark.parametrize("name", ["box", "m.eml", "7", "mh/7", "M/cur/7"])
+def test_every_command_splits_a_file_alike(name):
+    data = mbox([message(1), b"Subject: no base\n\n<URL:2>\n"])
+    write_tree(".", {name: data, "mh/.mh_sequences": b""})
+    count = convert(name, "new")["messages"]
+    assert count == (1 if "/" in name else 2)
+    assert run(name).stdout == Path("new").read_bytes() and links(name)[-1]["message"] == count
+    os.unlink("new")
+    assert convert("--dry-run", ".")["messages"] == count == convert("--in-place", name)["messages"]
+
+
+def test_standard_input_is_copied_from_where_it_stands():
+    Path("box").write_bytes(mbox([message(1), message(2)]))
+    with open("box", "rb", buffering=0) as file:
+        file.read(len(mbox([message(1)])))
+        convert("-", "new", stdin=file)
+    assert Path("new").read_bytes() == mbox([converted(2)])
+
+
+def test_many_links_to_one_file_on_several_threads():
+    write_tree("mh", {"0": message(1)})
+    for number in range(1, 200):
+        os.link("mh/0", f"mh/{number}")
+    assert convert("--in-place", "--no-backup", "-j4", "mh")["changed"] == 200
+    assert set(read_tree("mh").values()) == {converted(1)}
+
+
+@pytest.mark.parametrize("length", [250, 251, 255])
+def test_an_mbox_whose_name_is_too_long_for_a_dot_lock(length):
+    Path("m" * length).write_bytes(mbox([message(1)]))
+    convert("--in-place", "m" * length)
+    assert read_tree(".") == {"m" * length: mbox([converted(1)])}
 
 
 def test_the_destination_is_new_and_outside_the_source():
@@ -155,15 +307,13 @@ def test_the_destination_is_new_and_outside_the_source():
 
 
 def test_links_are_never_followed_and_pipes_never_read():
-    write_tree(".", {"outside/a.eml": message(1), "mail/sub/b.eml": message(2), "mail.orig/": None})
+    write_tree(".", {"outside/a.eml": message(1), "mail/sub/b.eml": message(2)})
     os.symlink("../outside", "mail/folder")
     os.symlink("../outside/a.eml", "mail/a.eml")
-    os.symlink("../outside", "mail.orig/sub")
     os.mkfifo("mail/pipe.eml")
     assert b"pipe.eml: not copied" in run("convert", "mail", "new").stderr
     assert os.readlink("new/folder") == "../outside"
-    run("convert", "--in-place", "mail", status=73)
-    run("convert", "--in-place", "--no-backup", "mail")
+    run("convert", "--in-place", "mail")
     assert read_tree("outside") == {"a.eml": message(1)} and os.path.islink("mail/a.eml")
 
 
@@ -178,25 +328,28 @@ def test_an_unreadable_file_is_named_and_the_rest_goes_on(unprivileged):
 
 
 @pytest.mark.skipif(not IS_ROOT, reason="only root can make a file that is someone else's")
-def test_a_file_whose_owner_cannot_be_kept_stays(unprivileged):
+@pytest.mark.parametrize("owner, lost", [(1, b"owner"), (NOBODY, b"group")])
+def test_a_file_whose_owner_or_group_cannot_be_kept_stays(unprivileged, owner, lost):
     write_tree("mail", {"box": mbox([message(1)])})
     options = unprivileged()
-    os.chown("mail/box", 1, 1)
+    os.chown("mail/box", owner, 1)
     os.chmod("mail/box", 0o664)
     done = execute("basemail", "convert", "--in-place", "mail", status=73, **options)
-    assert b"cannot keep its owner" in done.stderr
+    assert b"cannot keep its " + lost in done.stderr
+    execute("basemail", "-o", "mail/box", input=message(2), status=73, **options)
     execute("basemail", "convert", "mail", "new", **options)
     assert read_tree("mail") == {"box": mbox([message(1)])}
     assert stat.S_IMODE(os.stat("new/box").st_mode) == 0o644
 
 
-def test_extended_attributes_are_kept_in_place():
+@pytest.mark.parametrize("arguments", ["convert --in-place m", "-o m m"])
+def test_extended_attributes_are_kept(arguments):
     Path("m").write_bytes(message(1))
     try:
         os.setxattr("m", "user.label", b"blue")
     except OSError:
         pytest.skip("this file system has no extended attributes")
-    convert("--in-place", "m")
+    run(*arguments.split())
     assert os.getxattr("m", "user.label") == b"blue"
 
 
@@ -227,7 +380,7 @@ def test_memory_does_not_grow_with_the_archive(script):
     assert int(Path("peak").read_text()) < 32 * 1024
 
 
-def test_more_files_than_one_listing_holds():
+def test_more_files_than_are_read_at_once():
     write_maildir("Maildir", 1)
     Path("linked").write_bytes(message(1))
     for number in range(66_000):

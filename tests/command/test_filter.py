@@ -49,7 +49,9 @@ def test_promises_hold_under_any_base(mail_files):
         ("--base-header U --header V", b"U: http://a/\nV: g\n", b"U: http://a/\nV: http://a/g\n"),
         ("--allow-scheme x --base x://a/", b"X-URL: g\n", b"X-URL: x://a/g\n"),
         ("--rules rfc3986 --base http://a/", b"X-URL: ../g\n", b"X-URL: http://a/g\n"),
-        ("--keep-dkim --base http://a/", b"DKIM-Signature: v\nX-URL: g\n", None),
+        ("--no-keep-dkim --keep-dkim --base http://a/", b"DKIM-Signature: v\nX-URL: g\n", None),
+        ("--keep-dkim --no-keep-dkim --base http://a/", b"DKIM-Signature: v\nX-URL: g\n",
+         b"DKIM-Signature: v\nX-URL: http://a/g\n"),
         ("--attachments --base http://a/", b"Content-Disposition: attachment\n\n<URL:g>",
          b"Content-Disposition: attachment\n\n<URL:http://a/g>"),
         ("--format mbox", b"A: b\n\n" + mbox([message(1)]), b"A: b\n\n" + mbox([converted(1)])),
@@ -78,6 +80,12 @@ def test_option(arguments, data, expected):
         ("convert a", 64, "SOURCE and DEST"),
         ("convert --dry-run", 64, "PATH"),
         ("convert --no-backup a b", 64, "--in-place"),
+        ("convert --backup-dir d a b", 64, "--in-place"),
+        ("convert --in-place --no-backup --backup-dir d a", 64, "not both"),
+        ("undo - a", 64, "standard input"),
+        ("--base", 64, "--base takes URL"),
+        ("--strict=no", 64, "--strict takes no value"),
+        ("-vx", 64, "-x"),
         ("resolve", 64, "BASE"),
         ("parse", 64, "URL"),
         ("resolve mailto:a g", 65, "mailto:a"),
@@ -97,7 +105,7 @@ def test_mistake(arguments, status, named):
     assert named in done.stderr.decode() and done.stdout == b""
 
 
-@pytest.mark.parametrize("command", ["", "links", "explain", "convert", "resolve", "parse"])
+@pytest.mark.parametrize("command", ["", "links", "explain", "convert", "undo", "resolve", "parse"])
 def test_help_has_examples(command):
     text = run(*command.split(), "--help").stdout.decode("ascii")
     assert f"Examples:\n  basemail {command}" in text
@@ -135,7 +143,52 @@ def test_output_is_as_private_as_the_input():
     os.chmod("m", 0o600)
     run("-o", "new", "m")
     assert stat.S_IMODE(os.stat("new").st_mode) == 0o600
-    assert run("-o", "/dev/stdout", NEWSLETTER).stdout == REWRITTEN
+
+
+def test_output_goes_through_a_descriptor_a_pipe_and_a_dangling_link():
+    os.symlink("/proc/self/fd/1", "descriptor")
+    assert run("-o", "descriptor", NEWSLETTER).stdout == REWRITTEN
+    Path("all").write_bytes(b"earlier\n")
+    with open("all", "ab") as appended:
+        run("-o", "descriptor", NEWSLETTER, stdout=appended)
+    assert Path("all").read_bytes() == b"earlier\n" + REWRITTEN
+
+    os.mkfifo("pipe")
+    with open(os.open("pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as pipe:
+        run("-o", "pipe", NEWSLETTER)
+        assert pipe.read() == REWRITTEN
+
+    os.mkdir("folder")
+    os.symlink("../nowhere", "folder/dangling")
+    run("-o", "folder/dangling", NEWSLETTER)
+    assert Path("nowhere").read_bytes() == REWRITTEN and os.path.islink("folder/dangling")
+
+
+@pytest.mark.parametrize(
+    "arguments", ["box", "<box", "-o descriptor box", "links box", "explain .", "undo <box"]
+)
+def test_output_that_is_the_input_is_refused(arguments):
+    Path("box").write_bytes(mbox([message(1)]))
+    os.symlink("/proc/self/fd/1", "descriptor")
+    done = execute("sh", "-c", f"basemail {arguments} >>box", status=73)
+    assert b"is the input" in done.stderr and Path("box").read_bytes() == mbox([message(1)])
+
+
+def test_the_value_of_an_option_may_look_like_an_option():
+    run("-o", "-j1.eml", NEWSLETTER)
+    assert os.listdir() == ["-j1.eml"]
+
+
+@pytest.mark.parametrize("arguments", ["box", "convert box new", "convert --in-place box box"])
+def test_links_kept_for_dkim_are_mentioned_once_unless_that_was_chosen(arguments):
+    def mentions(*more):
+        Path("new").unlink(missing_ok=True)
+        return run(*arguments.split(), *more).stderr.count(b"--no-keep-dkim rewrites")
+
+    Path("box").write_bytes(mbox([b"DKIM-Signature: v=1\n" + message(1)] * 3))
+    assert [mentions(), mentions("-q"), mentions("--keep-dkim")] == [1, 0, 0]
+    Path("box").write_bytes(mbox([b"DKIM-Signature: v=1\n\n<URL:g>\n"]))
+    assert mentions() == 0
 
 
 @pytest.mark.parametrize("jobs", ["-j1", "-j2", "-j7"])

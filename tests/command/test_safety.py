@@ -1,19 +1,16 @@
-"""Nothing is lost when a run is killed, a call fails, or another program is at work."""
+"""Nothing is lost when a run is killed, a call fails, or a client renames messages."""
 
 import errno
-import fcntl
 import os
 import re
 import resource
 import signal
-import subprocess
-import time
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from harness import BASEMAIL, CHANGES, FROM, at_every_call, convert, converted, execute, fault
-from harness import maildir_files, mbox, message, read_tree, run, write_maildir, write_tree
+from harness import BASEMAIL, CHANGES, at_every_call, convert, converted, execute, fault
+from harness import maildir_files, mbox, message, meson_option, read_tree, run, write_maildir
+from harness import write_tree
 
 
 def archive(make):
@@ -32,7 +29,7 @@ def prepare():
 
 def by_identity(files):
     """Pairs of what a reader takes for a message's name, and its content."""
-    hidden = re.compile(r"\.basemail-|\.lock|\.lk")
+    hidden = re.compile(r"\.basemail-|\.lock")
     return sorted((name.split(",")[0], files[name]) for name in files if not hidden.search(name))
 
 
@@ -40,19 +37,47 @@ def assert_each_is_whole():
     found = by_identity(read_tree("mail"))
     choices = zip(found, by_identity(OLD), by_identity(NEW), strict=True)
     assert all(each in (old, new) for each, old, new in choices)
+    # No cache can have seen the other content under this name.
+    assert all({**OLD, **NEW}.get(name, data) == data for name, data in read_tree("mail").items()
+               if name != "box")
 
 
-@pytest.mark.parametrize("backup", [[], ["--no-backup"]], ids=["backup", "no backup"])
+@pytest.mark.parametrize("backup", ["--backup-dir=kept", "--no-backup"])
 @pytest.mark.parametrize("kind", FAULTS)
 def test_in_place_survives_a_fault_at_every_step(kind, backup):
-    arguments = ["convert", "-j1", "--in-place", *backup, "mail"]
+    arguments = ["convert", "-j1", "--in-place", backup, "mail"]
     for done in at_every_call(prepare, arguments, CHANGES, **FAULTS[kind]):
         assert_each_is_whole()
         assert done.returncode != 0 or by_identity(read_tree("mail")) == by_identity(NEW)
         run(*arguments)
-        left = {name: data for name, data in read_tree("mail").items() if ".lk" not in name}
-        assert left == NEW
-        assert backup or set(read_tree("mail.orig").values()) == set(OLD.values())
+        assert read_tree("mail") == NEW
+        if backup != "--no-backup":
+            run("undo", backup, "mail")
+            assert read_tree("mail") == OLD
+
+
+@pytest.mark.parametrize("kind", FAULTS)
+def test_undo_survives_a_fault_at_every_step(kind):
+    def prepare_converted():
+        prepare()
+        convert("--in-place", "--backup-dir=kept", "mail")
+
+    arguments = ["undo", "-j1", "--backup-dir=kept", "mail"]
+    for done in at_every_call(prepare_converted, arguments, CHANGES, **FAULTS[kind]):
+        assert_each_is_whole()
+        assert done.returncode != 0 or by_identity(read_tree("mail")) == by_identity(OLD)
+        run(*arguments)
+        assert read_tree("mail") == OLD
+
+
+@pytest.mark.parametrize("kind", FAULTS)
+def test_the_filter_gives_nothing_out_that_it_cannot_undo(kind):
+    arguments = ["--backup-dir=kept", "m"]
+    for done in at_every_call(
+        lambda: Path("m").write_bytes(message(1)), arguments, CHANGES, **FAULTS[kind]
+    ):
+        assert done.returncode in (75, -signal.SIGKILL) and done.stdout == b""
+        assert run("undo", "--backup-dir=kept", input=run(*arguments).stdout).stdout == message(1)
 
 
 @pytest.mark.parametrize("source", ["mail", "mail/box"])
@@ -84,7 +109,9 @@ def test_an_interrupted_run_leaves_no_lock_or_temporary_file(mode):
     "calls, error",
     [("read", errno.EIO), ("write", errno.ENOSPC), ("g_try_realloc", errno.ENOMEM)],
 )
-@pytest.mark.parametrize("arguments", ["mail/box", "links mail", "convert --in-place mail"])
+@pytest.mark.parametrize(
+    "arguments", ["mail/box", "links mail", "convert --in-place --backup-dir=kept mail"]
+)
 def test_status_0_means_that_all_was_done(arguments, calls, error):
     arguments = [*arguments.split(), "-j1"]
     prepare()
@@ -98,9 +125,10 @@ def test_status_0_means_that_all_was_done(arguments, calls, error):
 
 
 def test_output_is_replaced_whole_or_not_at_all():
-    arguments = ["-o", "mail/box", "mail/box"]
-    for done in at_every_call(prepare, arguments, CHANGES, error=errno.EIO):
-        assert done.returncode != 0 and read_tree("mail") in (OLD, {**OLD, "box": NEW_BOX})
+    files = {"box": OLD_BOX, "out": b"earlier"}
+    arguments = ["-o", "out", "box"]
+    for done in at_every_call(lambda: write_tree(".", files), arguments, CHANGES, error=errno.EIO):
+        assert done.returncode != 0 and read_tree(".") in (files, {**files, "out": NEW_BOX})
 
 
 def test_a_failed_close_is_a_failure():
@@ -142,7 +170,7 @@ def test_a_file_that_shrinks_while_it_is_read(arguments):
 def test_a_simpler_file_system(call, error):
     prepare()
     convert("--in-place", "mail", env=fault(call, error=error))
-    assert read_tree("mail") == NEW and read_tree("mail.orig") == OLD
+    assert read_tree("mail") == NEW
 
 
 @pytest.mark.parametrize("rename", ["mv $old $new", "ln $old $new && rm $old"])
@@ -162,87 +190,26 @@ def test_a_message_that_a_client_renames_is_neither_lost_nor_doubled(mode, renam
         assert all(name.endswith(":2,T") for name in read_tree("mail"))
 
 
-def test_a_delivery_that_ignores_the_locks_is_not_overwritten():
-    write_tree(".", {"box": OLD_BOX, "late": mbox([message(9)])})
-    run("convert", "--in-place", "box", env=fault("fsync", 1, "cat late >> box"), status=75)
-    assert Path("box").read_bytes() == OLD_BOX + mbox([message(9)])
+def test_a_file_that_takes_the_name_of_another_at_the_last_moment_stays():
+    """As when an MH client renumbers its messages."""
+    write_tree("mh", {"1": message(1), "other": b"another message"})
+    renumber = fault("renameat2", 1, "mv mh/1 mh/9 && mv mh/other mh/1")
+    run("convert", "--in-place", "mh/1", env=renumber, status=75)
+    assert read_tree("mh") == {"1": b"another message", "9": message(1)}
 
 
-def deliver_after_the_swap(environment=None):
-    """As an agent does that opened the mbox and has been waiting for its lock."""
-    Path("box").write_bytes(OLD_BOX)
-    with ThreadPoolExecutor() as pool:
-        with open("box", "ab") as old:
-            arguments = ["convert", "-j1", "--in-place", "--no-backup", "box"]
-            running = pool.submit(run, *arguments, env=environment, status=None)
-            while os.fstat(old.fileno()).st_nlink > 0 and not running.done():
-                time.sleep(0.01)
-            fcntl.lockf(old, fcntl.LOCK_EX)
-            old.write(mbox([message(9)]))
-        return running.result().returncode
-
-
-def test_a_delivery_into_the_replaced_file_is_carried_over():
-    assert deliver_after_the_swap() == 0
-    assert read_tree(".") == {"box": NEW_BOX + mbox([converted(9)])}
-
-
-def test_such_a_delivery_is_kept_even_if_that_fails():
-    assert deliver_after_the_swap(fault("fsync", 3, error=errno.EIO)) == 75
-    assert Path("box").read_bytes().startswith(NEW_BOX)
-    assert Path("box.orig").read_bytes() == OLD_BOX + mbox([message(9)])
-
-
-def test_each_kind_of_lock_is_respected():
-    write_tree(".", {name: OLD_BOX for name in ("dot", "fcntl", "flock")})
-    Path("dot.lock").write_text(f"{os.getpid()}\n")
-    with open("fcntl", "ab") as first, open("flock", "ab") as second, ThreadPoolExecutor(4) as pool:
-        fcntl.lockf(first, fcntl.LOCK_EX)
-        fcntl.flock(second, fcntl.LOCK_EX)
-        commands = ["--in-place dot", "--in-place fcntl", "--in-place flock", "fcntl new"]
-        for done in pool.map(lambda each: run("convert", *each.split(), status=75), commands):
-            assert b"locked by another program" in done.stderr
-    assert set(read_tree(".").values()) == {OLD_BOX, b"%d\n" % os.getpid()}
-
-
-def test_each_kind_of_lock_is_held_and_a_second_copy_is_turned_away():
-    Path("box").write_bytes(OLD_BOX)
-    stopping = {**os.environ, **fault("fsync", 1, "kill -STOP $PPID")}
-    for arguments in (["--in-place", "box"], ["box.orig", "new"]):
-        with subprocess.Popen([BASEMAIL, "convert", "-q", *arguments], env=stopping) as process:
-            os.waitpid(process.pid, os.WUNTRACED)
-            try:
-                if "new" in arguments:
-                    assert b"another basemail" in run("convert", *arguments, status=75).stderr
-                    continue
-                assert os.path.exists("box.lock")
-                for lock in (fcntl.lockf, fcntl.flock):
-                    with open("box", "ab") as file, pytest.raises(BlockingIOError):
-                        lock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            finally:
-                process.send_signal(signal.SIGCONT)
-    assert read_tree(".") == {"box": NEW_BOX, "box.orig": OLD_BOX, "new": NEW_BOX}
-
-
-@pytest.mark.parametrize(
-    "agent, recipe",
-    [(["procmail", "-m"], "LOCKSLEEP=1\n:0:\nbox\n"), (["maildrop"], 'LOCKSLEEP=1\nto "./box"\n')],
-    ids=["procmail", "maildrop"],
-)
-def test_mail_that_arrives_during_conversions(agent, recipe):
-    def deliver():
-        for number in range(100, 140):
-            execute(*agent, "./recipe", input=FROM + message(number))
-
-    Path("recipe").write_text(recipe)
-    os.chmod("recipe", 0o600)
-    Path("box").write_bytes(OLD_BOX * 5)
-    with ThreadPoolExecutor() as pool:
-        delivering = pool.submit(deliver)
-        while not delivering.done():
-            convert("--in-place", "--no-backup", "box")
-        delivering.result()
-    convert("--in-place", "--no-backup", "box")
-    data = Path("box").read_bytes()
-    assert data.startswith(NEW_BOX * 5)
-    assert [data.count(converted(number)) for number in range(100, 140)] == [1] * 40
+@pytest.mark.skipif(meson_option("b_sanitize") != "none", reason="sanitizers need address space")
+@pytest.mark.parametrize("arguments", ["-j8 box", "links -j8 box", "convert -j8 box.gz new"])
+def test_too_little_memory_is_status_75(arguments):
+    Path("box").write_bytes(mbox(message(number, filler=50) for number in range(9000)))
+    execute("gzip", "-1", "-k", "box")
+    expected = run(*arguments.split()).stdout
+    statuses = set()
+    for kibibytes in range(6000, 60_000, 1100):
+        Path("new").unlink(missing_ok=True)
+        script = f"ulimit -v {kibibytes}; exec basemail {arguments}"
+        done = execute("sh", "-c", script, status=None)
+        # With 127 the system could not load it at all.
+        assert done.returncode in (75, 127) or (done.returncode, done.stdout) == (0, expected)
+        statuses.add(done.returncode)
+    assert {0, 75} <= statuses

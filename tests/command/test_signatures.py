@@ -4,7 +4,7 @@ import email
 from pathlib import Path
 
 import pytest
-from harness import execute, links, run
+from harness import execute, links, run, sign_with_dkim
 
 HEADER = b"Base: <URL:http://a/>\r\nX-URL: outside\r\n"
 CONTENT = b"Content-Type: text/html\r\nContent-Location: inside\r\n\r\n<a href=g><URL:g>\r\n"
@@ -59,3 +59,10 @@ def test_smime(form):
     output = filtered(execute("openssl", "smime", *signing, input=CONTENT).stdout)
     verified = execute("openssl", "smime", "-verify", "-CAfile", "certificate", input=output)
     assert verified.stdout == CONTENT
+
+
+def test_dkim():
+    signed, verifies = sign_with_dkim(b"From: a@example.org\r\n" + HEADER + CONTENT)
+    assert verifies(run(input=signed).stdout)
+    broken = run("--no-keep-dkim", "--backup", input=signed).stdout
+    assert not verifies(broken) and verifies(run("undo", input=broken).stdout)

@@ -66,6 +66,16 @@ ssize_t write(int fd, const void *buf, size_t n)
     return dribble(&n) ? WATCHED(write, fd, buf, n) : -1;
 }
 
+ssize_t pwrite(int fd, const void *buf, size_t n, off_t offset)
+{
+    return WATCHED(pwrite, fd, buf, n, offset);
+}
+
+int mkdir(const char *path, mode_t mode)
+{
+    return WATCHED(mkdir, path, mode);
+}
+
 int close(int fd)
 {
     return WATCHED(close, fd);

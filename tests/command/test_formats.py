@@ -1,0 +1,140 @@
+"""Compressed mail and Apple Mail's files are converted; what cannot be read is named."""
+
+import os
+import random
+from pathlib import Path
+
+import pytest
+from harness import BASEMAIL, convert, converted, execute, links, mbox, message, meson_option
+from harness import read_tree, run, write_tree
+
+COMPRESSORS = ["gzip", "bzip2", "xz", "zstd"]
+PROPERTIES = b'<?xml version="1.0"?>\n<plist version="1.0"><string><URL:g></string></plist>\n'
+NOISE = random.Random(1).randbytes(600_000).hex("\n", 40).encode() + b"\n"
+
+
+def pack(program, data):
+    return execute(program, "-c", "-1", input=data).stdout
+
+
+def unpack(program, data):
+    return execute(program, "-dc", input=data).stdout
+
+
+@pytest.mark.parametrize("program", COMPRESSORS)
+def test_a_compressed_mbox_in_several_streams(program):
+    first, second = pack(program, mbox([message(1) + NOISE])), pack(program, mbox([message(2)]))
+    data = first + second + bytes(512)
+    write_tree("mail", {"box": data})
+    assert [link["url"] for link in links("mail/box")] == ["http://a/1", "http://a/2"]
+    convert("mail/box", "new")
+    convert("--in-place", "mail")
+    for made in (run(input=data).stdout, Path("new").read_bytes(), Path("mail/box").read_bytes()):
+        assert unpack(program, made) == mbox([converted(1) + NOISE, converted(2)])
+    run("undo", "mail")
+    assert unpack(program, Path("mail/box").read_bytes()) == mbox([message(1) + NOISE, message(2)])
+
+
+@pytest.mark.parametrize("mode", ["--in-place mail", "mail new"])
+@pytest.mark.parametrize("program", COMPRESSORS)
+def test_compressed_messages(program, mode):
+    unchanged = {"M/cur/2,S=79:2,": pack(program, converted(2)), "notes.gz": pack(program, b"hi")}
+    old = dict.fromkeys(["M/cur/1,S=67,W=72:2,", "a.eml.xz", "mh/1"], pack(program, message(1)))
+    write_tree("mail", {**old, **unchanged})
+    assert convert(*mode.split())["changed"] == 3
+    found = read_tree(mode.split()[-1])
+    assert {name: found.pop(name) for name in unchanged} == unchanged
+    assert {name: unpack(program, data) for name, data in found.items()} == dict.fromkeys(
+        ["M/cur/1,S=79,W=84:2,", "a.eml.xz", "mh/1"], converted(1)
+    )
+
+
+@pytest.mark.parametrize("program", COMPRESSORS)
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-3],
+        lambda data: data + mbox([message(2)]),
+        lambda data: data[:-40] + bytes([data[-40] ^ 1]) + data[-39:],
+    ],
+    ids=["cut short", "mail appended", "a bit flipped"],
+)
+def test_damaged_compression_is_not_replaced(program, damage):
+    data = damage(pack(program, mbox([message(1) + NOISE[:200_000]])))
+    Path("box.mbox").write_bytes(data)
+    for arguments in ("--in-place box.mbox", "--in-place .", "box.mbox new"):
+        done = run("convert", *arguments.split(), status=65)
+        assert f"the {program} data is damaged".encode() in done.stderr
+    assert read_tree(".") == {"box.mbox": data}
+
+
+@pytest.mark.skipif(meson_option("b_sanitize") != "none", reason="sanitizers load libraries")
+def test_plain_mail_loads_no_library_but_glib_and_what_that_needs():
+    log = execute(BASEMAIL, input=message(1), env={"LD_DEBUG": "files"}).stderr.decode()
+    loaded = {line.split("file=")[1].split(".")[0] for line in log.splitlines() if "file=" in line}
+    assert "libglib-2" in loaded
+    assert loaded <= {"libglib-2", "libc", "libm", "libpcre2-8", "libatomic"}
+
+
+@pytest.mark.parametrize("count", [b"%-10d\n", b"%d\n"])
+@pytest.mark.parametrize("filler", [2, 40_000])
+def test_apple_mail(count, filler):
+    def files(make):
+        data = make(1, filler=filler)
+        framed = count % len(data) + data + PROPERTIES
+        return {"Messages/7.emlx": framed, "Messages/8.partial.emlx": framed}
+
+    write_tree("in.mbox", files(message))
+    assert run(input=files(message)["Messages/7.emlx"]).stdout in files(converted).values()
+    assert [link["url"] for link in links("in.mbox")] == ["http://a/1"] * 2
+    convert("in.mbox", "out.mbox")
+    convert("--in-place", "in.mbox")
+    assert read_tree("in.mbox") == read_tree("out.mbox") == files(converted)
+    run("undo", "in.mbox")
+    assert read_tree("in.mbox") == files(message)
+
+
+def make_tar(*options):
+    Path("m").write_bytes(message(1))
+    return execute("tar", "-c", *options, "m").stdout
+
+
+@pytest.mark.parametrize(
+    "name, make, word",
+    [
+        ("box", lambda: b"\1\1\1\1\n" + message(1) + b"\1\1\1\1\n", "MMDF"),
+        ("RMAIL", lambda: b"BABYL OPTIONS: -*- rmail -*-\n\x1f\x0c\n" + message(1), "Babyl"),
+        ("a.zip", lambda: b"PK\3\4" + message(1), "zip"),
+        ("a.tar", make_tar, "tar"),
+        ("a.tgz", lambda: make_tar("-z", "--format=posix"), "tar"),
+        ("a.gz.gz", lambda: pack("gzip", pack("gzip", message(1))), "twice"),
+        ("a.pst", lambda: b"!BDN", "Outlook"),
+        ("a.MSG", lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Outlook"),
+        ("Inbox", lambda: mbox([message(1)]).decode().encode("utf-16"), "UTF-16"),
+        ("1.emlx", lambda: b"20        \n" + message(1) + PROPERTIES, "wrong byte count"),
+    ],
+)
+def test_mail_that_cannot_be_read_never_looks_like_success(name, make, word):
+    data, path = make(), f"mail/{name}"
+    write_tree("mail", {name: data})
+    for arguments in ("links {}", "convert {} new", "convert --in-place {}", "-o new {}", "{}"):
+        done = run(*arguments.format(path).split(), status=65)
+        assert word in done.stderr.decode() and not os.path.exists("new")
+    assert done.stdout == data
+    assert word in run("convert", "mail", "new").stderr.decode()
+    assert convert("--strict", "--in-place", "mail", status=65)["skipped_files"] == 1
+    assert read_tree("new") == read_tree("mail") == {name: data}
+
+
+def test_documents_are_not_taken_for_mail_that_cannot_be_read():
+    write_tree("mail", {"a.docx": b"PK\3\4", "notes.txt": "notes".encode("utf-16")})
+    assert convert("--strict", "--dry-run", "mail")["skipped_files"] == 2
+
+
+def test_a_cyrus_spool():
+    files = {"spool/cyrus.header": b"", "spool/1.": message(1), "spool/2": message(2)}
+    write_tree("mail", files)
+    for path in ("mail/spool", "mail/spool/1."):
+        assert b"Cyrus" in run("convert", "--in-place", path, status=65).stderr
+    assert b"Cyrus" in run("convert", "--strict", "mail", "new", status=65).stderr
+    assert read_tree("new") == read_tree("mail") == files
