@@ -1,8 +1,9 @@
 /*
  * libbasemail makes the relative URLs in e-mail absolute and changes nothing else.
  *
- * The library never prints, exits, uses the network or changes signal handling. Any number of
- * threads may call it at once, and may share options and URLs that none of them is changing.
+ * The library never exits, uses the network or changes signal handling, and it prints only GLib's
+ * warnings about NULL arguments. Any number of threads may call it at once, and may share options
+ * and URLs that none of them is changing.
  *
  * SPDX-License-Identifier: MIT
  */
@@ -57,7 +58,8 @@ GQuark basemail_error_quark(void);
 /**
  * BasemailRules:
  * @BASEMAIL_RULES_AUTO: RFC 1808 for `Base:`, basemail_options_set_base() and a #BasemailUrl;
- *   RFC 3986 for every other base
+ *   RFC 3986 for every other base, and for an http(s) basemail_options_set_base() that has a
+ *   slash after a semicolon
  * @BASEMAIL_RULES_RFC1808: always RFC 1808
  * @BASEMAIL_RULES_RFC3986: always RFC 3986
  */
