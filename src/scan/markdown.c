@@ -58,7 +58,6 @@ static void report_bare_urls(Document *document, const char *until)
 {
     document->prose.emitter.reference.is_only_listed = true;
     text_scanner_scan_bare(&document->prose, span_between(document->reported, until));
-    document->prose.emitter.reference.is_only_listed = false;
 }
 
 /* A <URL:...> counts only where it is an autolink. Elsewhere, an edit could change the markup. */
@@ -68,6 +67,8 @@ static void report_wrapper(Document *document, const TextBlock *block, Span wrap
         return;
     wrapper = text_block_locate(block, wrapper);
     report_bare_urls(document, wrapper.data);
+    document->prose.emitter.reference.is_only_listed =
+        markdown_holds_markup(span_between(wrapper.data + 1, span_end(wrapper) - 1));
     text_scanner_scan(&document->prose, wrapper);
     document->reported = span_end(wrapper);
 }

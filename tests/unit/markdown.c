@@ -50,7 +50,7 @@ static const Listing html2text[] = {
     {"[a](b-\nc) [a](d-\r\ne \"f \"g\" h\")", "b-c=a|d-e=a"},
     {"> [a](b-\n> c)", "b-c=a"},
     {"![a](b \\(1\\).png) [a](/c\nd) [a](http://e/f g)", "!b (1).png=a|/c d=a|http://e/f g=a"},
-    {"[sic](as he put it) [a](b\"c\" d\") [a](<b c) [a](b c.pdf", ""},
+    {"[sic](as he put it) [a](b\"c\" d\") [a]( \"b c\") [a](<b c) [a](b c.pdf", ""},
     {"[1]: see a.pdf\n\n[2]: http://b/ is good\n[3]: c\n\n[d](see http://e/f.html)",
      "http://b/=|http://e/f.html="},
     {"[a]b](c)\n\n[\n\n## d\n\n](e)", "c=|e="},
