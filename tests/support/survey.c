@@ -1,5 +1,7 @@
 #include "support/survey.h"
 
+#include "bytes/span.h"
+
 char *survey_spell(const char *url)
 {
     /* Where a place has no escape of its own for these, they are percent-encoded. */
@@ -24,7 +26,8 @@ static bool is_base_element(const BasemailReference *reference)
 bool survey_names_a_base(const BasemailReference *reference)
 {
     return is_base_element(reference) ||
-           g_ascii_strcasecmp(reference->where, "Content-Location") == 0;
+           span_in_list_nocase(span_of_string(reference->where),
+                               "content-location archived-at x-rss-url x-rss-link");
 }
 
 static void note_entity(const BasemailEntity *entity, void *data)
