@@ -106,3 +106,44 @@ ALWAYS_INLINE uint64_t stride_letters(Stride stride)
 {
     return stride_range(stride, 'a' - 'A', 'a', 'z');
 }
+
+/*
+ * The positions in the stride at @at where @count bytes in a row, looked up by their low five bits
+ * in a table each, have some bit in common. The narrowest vectors cannot do that, and give all.
+ */
+ALWAYS_INLINE uint64_t stride_match_tables(const char *at, const guint8 (*tables)[32], int count)
+{
+#if VECTOR_SIZE == 64
+    __m512i common = _mm512_set1_epi8(-1);
+
+#pragma GCC unroll 4
+    for (int i = 0; i < count; i++) {
+        __m512i table = _mm512_broadcast_i64x4(_mm256_loadu_si256((const void *)tables[i]));
+
+        common &= _mm512_permutexvar_epi8(_mm512_loadu_si512(at + i), table);
+    }
+    return _mm512_test_epi8_mask(common, common);
+#elif VECTOR_SIZE == 32
+    Stride common;
+
+#pragma GCC unroll 2
+    for (ptrdiff_t half = 0; half < VECTORS_IN_STRIDE; half++) {
+        common.vectors[half] = ~(Vector){0};
+#pragma GCC unroll 4
+        for (int i = 0; i < count; i++) {
+            __m256i bytes = _mm256_loadu_si256((const void *)(at + half * VECTOR_SIZE + i));
+            __m256i low = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)tables[i]));
+            __m256i high =
+                _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(tables[i] + 16)));
+
+            common.vectors[half] &= (Vector)_mm256_blendv_epi8(_mm256_shuffle_epi8(low, bytes),
+                                                               _mm256_shuffle_epi8(high, bytes),
+                                                               _mm256_slli_epi16(bytes, 3));
+        }
+    }
+    return ~stride_equal(common, 0);
+#else
+    (void)at, (void)tables, (void)count;
+    return UINT64_MAX;
+#endif
+}

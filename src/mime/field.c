@@ -58,9 +58,9 @@ const char *field_skip_quoted(const char *at, const char *end)
     return end;
 }
 
-static const char *skip_comments(const char *at, const char *end)
+static inline const char *skip_comments(const char *at, const char *end)
 {
-    while ((at = skip_spaces(at, end)) < end && *at == '(')
+    while ((at = skip_spaces(at, end)) < end && G_UNLIKELY(*at == '('))
         at = field_skip_comment(at, end);
     return at;
 }
@@ -69,8 +69,10 @@ Span field_take_token(Span *rest)
 {
     const char *end = span_end(*rest);
     const char *start = skip_comments(rest->data, end);
-    const char *at = search_unprintable_or(start, end, " ;/=\"()<>@,:\\[]?");
+    const char *at = search_word_end(start, end, "-");
 
+    while (at < end && byte_is_one_of(*at, "!#$%&'*+.^_`{|}~"))
+        at = search_word_end(at + 1, end, "-");
     *rest = span_between(at, end);
     return span_between(start, at);
 }

@@ -20,13 +20,14 @@ static inline bool field_is(Span field, Span name)
     return colon < span_end(field) && *colon == ':';
 }
 
-/* One of 64 bits, chosen by the first four bytes of a name in any letter case. */
-ALWAYS_INLINE guint64 field_name_bit(const char *name)
+/* Two of 64 bits, chosen by the first four bytes of a name in any letter case. */
+ALWAYS_INLINE guint64 field_name_bits(const char *name)
 {
     guint32 opening;
 
     memcpy(&opening, name, sizeof opening);
-    return G_GUINT64_CONSTANT(1) << ((opening | 0x20202020U) * 0x9E3779B1U >> 26);
+    opening = (opening | 0x20202020U) * 0x9E3779B1U;
+    return G_GUINT64_CONSTANT(1) << (opening >> 26) | G_GUINT64_CONSTANT(1) << (opening >> 20 & 63);
 }
 
 /* The index of @field's name among @count lower-case @names of four bytes or more, or @count. */
@@ -37,11 +38,12 @@ ALWAYS_INLINE size_t field_find_name(Span field, const Span *names, size_t count
     /* For a constant table this is a constant, and one test of it rules out most fields. */
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++)
-        bits |= field_name_bit(names[i].data);
-    if (field.length < 4 || (bits & field_name_bit(field.data)) == 0)
+        bits |= field_name_bits(names[i].data);
+    if (G_LIKELY(field.length < 4 || (~bits & field_name_bits(field.data)) != 0))
         return count;
 
     size_t length = (size_t)(search_any(field.data, span_end(field), ": \t") - field.data);
+
 #pragma GCC unroll 16
     for (size_t i = 0; i < count; i++) {
         if (length == names[i].length && field_is(field, names[i]))

@@ -41,6 +41,9 @@ static inline bool header_kind_has_items(HeaderKind kind)
  * that is long. */
 bool header_has_encoded_items(Span value);
 
+/* False if it is plain to see that @field, which has items, has only absolute ones. */
+bool header_may_have_relative_items(Span field);
+
 /* Whether the field @name holds addresses, identifiers, a trace, a signature or MIME structure. */
 bool header_is_untouchable(Span name);
 

@@ -74,9 +74,13 @@ typedef struct {
 
 #define ENDING_BITS 15
 
-/* A set of hashes. Each is of the last three bytes of a name and of a byte that may follow it. */
+#define ENDING_LENGTH 4
+
+/* A set of endings. Each is the last three bytes of a name and a byte that may follow it. */
 typedef struct {
-    guint64 bits[(1 << ENDING_BITS) / 64];
+    /* The endings are in eight groups. For each of their bytes, this says which groups have it. */
+    guint8 groups[ENDING_LENGTH][32];
+    guint64 bits[(1 << ENDING_BITS) / 64]; /* one for the hash of each ending */
 } NameEndings;
 
 /* Row 0 of each table stands for every unknown name, and row 1 of the elements for VML. */

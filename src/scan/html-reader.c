@@ -300,7 +300,8 @@ ALWAYS_INLINE void read_token(HtmlReader *reader, Token *token)
     const char *end = reader->end;
 
     for (const char *open = start;; open++) {
-        open = search_any_far(open, end, "<");
+        if (open == end || *open != '<')
+            open = search_any_far(open, end, "<");
         token->text_before = span_between(start, open);
         if (G_UNLIKELY(end - open < 3)) {
             token->text_before = span_between(start, end);

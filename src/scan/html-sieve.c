@@ -53,16 +53,10 @@ ALWAYS_INLINE uint64_t find_endings(const char *at, uint64_t name_ends, const Na
 {
     uint64_t found = 0;
 
-    /* Looking at a fixed number of them, even if there are fewer, spares the processor a guess. */
-    for (uint64_t left = name_ends; left != 0;) {
-#pragma GCC unroll 6
-        for (int i = 0; i < 6; i++, left &= left - 1) {
-            ptrdiff_t position = first_bit(left | UINT64_C(1) << (STRIDE - 1));
-
-            found |= html_has_ending(endings, at + position) << position;
-        }
-    }
-    return found & name_ends;
+    name_ends &= stride_match_tables(at + 1 - ENDING_LENGTH, endings->groups, ENDING_LENGTH);
+    for (; name_ends != 0; name_ends &= name_ends - 1)
+        found |= html_has_ending(endings, at + first_bit(name_ends)) << first_bit(name_ends);
+    return found;
 }
 
 /* Sets the bits of the tags' "<" in *@starts, and returns those at which the reader is needed. */

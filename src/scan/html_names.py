@@ -3,6 +3,8 @@
 The build runs this to write them as C tables, with a perfect hash for each.
 """
 
+import itertools
+import math
 import random
 import sys
 from collections.abc import Iterable
@@ -135,21 +137,47 @@ def slots(table: str, names: list[str]) -> str:
             return f"const NameIndex html_{table}_index = {{{multiplier}U, {{{cells}}}}};\n"
 
 
+def grouped(names: list[list[bytes]]) -> list[list[int]]:
+    """Shares the endings of the names among eight groups, so that few other texts fit a group."""
+    groups: list[list[set[int]]] = [[set() for _ in range(4)] for _ in range(8)]
+
+    def joined(group: list[set[int]], texts: list[bytes]) -> list[set[int]]:
+        return [bytes_ | {text[i] % 32 for text in texts} for i, bytes_ in enumerate(group)]
+
+    def size(group: list[set[int]]) -> int:
+        return math.prod(map(len, group))
+
+    for texts in names:
+        best = min(groups, key=lambda group: size(joined(group, texts)) - size(group))
+        best[:] = joined(best, texts)
+    return [
+        [sum(1 << bit for bit in range(8) if byte in groups[bit][i]) for byte in range(32)]
+        for i in range(4)
+    ]
+
+
 def endings(table: str, attributes: list[Attribute]) -> str:
-    """The hashes that html_has_ending() looks for."""
+    """A NameEndings, for the attributes and for the elements that the reader has to see."""
     elements = " ".join(TRAITS[trait] for trait in READ_TRAITS.split()).split()
-    texts = [name + after for name in elements for after in SEPARATORS + ">"] + [
-        before + each.name + after
+    names = [[(name + after).encode()[-4:] for after in SEPARATORS + ">"] for name in elements] + [
+        [
+            (before + each.name + after).encode()[-4:]
+            for before in SEPARATORS + '"'
+            for after in SEPARATORS + ">="
+        ]
         for each in attributes
-        for before in SEPARATORS + '"'
-        for after in SEPARATORS + ">="
     ]
     words = [0] * (2**ENDING_BITS // 64)
-    for text in texts:
-        number = int.from_bytes(text[-4:].encode(), "little") | 0x20202020
+    for text in itertools.chain(*names):
+        number = int.from_bytes(text, "little") | 0x20202020
         word, bit = divmod(number * 0x9E3779B1 % 2**32 >> 32 - ENDING_BITS, 64)
         words[word] |= 1 << bit
-    return f"const NameEndings html_{table}_endings = {{{{{'U, '.join(map(str, words))}U}}}};\n"
+    groups = ", ".join(map(braced, grouped(names)))
+    return f"const NameEndings html_{table}_endings = {{{{{groups}}}, {braced(words)}}};\n"
+
+
+def braced(numbers: list[int]) -> str:
+    return f"{{{', '.join(f'{number}U' for number in numbers)}}}"
 
 
 def row(name: str, *fields: str) -> str:

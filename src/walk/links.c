@@ -152,7 +152,9 @@ void links_find_in_header(LinkFinder *finder, const Part *part)
 
         if (wrapper < span_end(field))
             wrapper = search_text_nocase(span_end(field), end, TEXT_WRAPPER_OPENING);
-        else if (kind == HEADER_OTHER)
+        else if (kind == HEADER_OTHER ||
+                 (header_kind_has_items(kind) && !finder->consumer->wants_absolute &&
+                  !header_may_have_relative_items(field)))
             continue;
         scan_field(finder, part, field, kind);
     }
