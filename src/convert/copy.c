@@ -89,6 +89,8 @@ bool copy_finish_folder(const Folder *folder, GError **error)
         return true;
     if (fstat(folder->fd, &status) != 0)
         return fail_errno(error, IO_ERROR_READ, folder->path);
-    return metadata_copy_times(folder->copy, &status, folder->path, error) &&
+    /* notmuch and others look into a folder only if its time is new. */
+    return (folder->has_changed ||
+            metadata_copy_times(folder->copy, &status, folder->path, error)) &&
            metadata_copy_access(folder->copy, folder->fd, METADATA_FOR_COPY, folder->path, error);
 }

@@ -19,7 +19,7 @@ typedef struct {
     bool vanished; /* likewise */
 } Census;
 
-static bool visit_entries(const Traversal *traversal, const Folder *folder, Census *census,
+static bool visit_entries(const Traversal *traversal, Folder *folder, Census *census,
                           GError **error);
 
 /* Names a failure that only concerns one folder, and passes on one that ends the run. */
@@ -71,8 +71,8 @@ static gint64 sum_of_change_times(const Folder folders[2])
 }
 
 /* Clients rename messages without a lock, so the folders are listed until nothing new turns up. */
-static bool visit_until_quiet(const Traversal *traversal, const Folder *maildir,
-                              const Folder folders[2], GError **error)
+static bool visit_until_quiet(const Traversal *traversal, const Folder *maildir, Folder folders[2],
+                              GError **error)
 {
     g_autoptr(GHashTable) done = g_hash_table_new(NULL, NULL);
     Census census = {done, false, false};
@@ -160,7 +160,7 @@ static size_t keep_new(DirectoryEntry **entries, size_t count, Census *census)
     return kept;
 }
 
-static bool visit_entries(const Traversal *traversal, const Folder *folder, Census *census,
+static bool visit_entries(const Traversal *traversal, Folder *folder, Census *census,
                           GError **error)
 {
     const FolderFiles files = {traversal, folder, census != NULL ? note_moved : NULL, census};
@@ -174,11 +174,13 @@ static bool visit_entries(const Traversal *traversal, const Folder *folder, Cens
 
         size_t count = census != NULL ? keep_new(names.entries, names.count, census) : names.count;
         size_t file_count = 0;
+        guint64 changed = traversal->run->totals.changed;
 
         while (file_count < count && names.entries[file_count]->type != DT_DIR)
             file_count++;
         if (!folder_files_visit(&files, names.entries, file_count, error))
             return false;
+        folder->has_changed |= traversal->run->totals.changed > changed;
         for (size_t i = file_count; i < count && !traversal->run->is_over; i++) {
             if (!visit_child(traversal, folder, names.entries[i]->name, error))
                 return false;
@@ -187,7 +189,7 @@ static bool visit_entries(const Traversal *traversal, const Folder *folder, Cens
     return false;
 }
 
-bool tree_visit(const Traversal *traversal, const Folder *folder, GError **error)
+bool tree_visit(const Traversal *traversal, Folder *folder, GError **error)
 {
     GError *failure = NULL;
 

@@ -7,7 +7,7 @@
 
 bool folder_open_outside(Folder *folder, const char *path, bool to_change, GError **error)
 {
-    *folder = (Folder){FOLDER_OUTSIDE, g_path_get_dirname(path), -1, -1, -1};
+    *folder = (Folder){FOLDER_OUTSIDE, g_path_get_dirname(path), -1, -1, -1, false};
     folder->fd = to_change ? open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
                            : linux_open_for_search(folder->path);
     return folder->fd >= 0 || fail_errno(error, IO_ERROR_NO_INPUT, path);
@@ -16,7 +16,7 @@ bool folder_open_outside(Folder *folder, const char *path, bool to_change, GErro
 bool folder_open(Folder *folder, const Folder *parent, const char *name, FolderKind kind,
                  GError **error)
 {
-    *folder = (Folder){kind, folder_path_of(parent, name), -1, -1, -1};
+    *folder = (Folder){kind, folder_path_of(parent, name), -1, -1, -1, false};
     folder->fd = open_directory(parent->fd, name);
     if (folder->fd < 0)
         return fail_errno(error, IO_ERROR_READ, folder->path);

@@ -19,6 +19,7 @@ typedef struct {
     Descriptor fd;
     Descriptor staging; /* where a Maildir builds its files; otherwise -1 */
     Descriptor copy;    /* its counterpart, while it is being copied; otherwise -1 */
+    bool has_changed;   /* a message in one of its own files */
 } Folder;
 
 /* The directory that holds @path. A Folder must be cleared even if opening it fails. */

@@ -43,15 +43,16 @@ def mixed_tree(make):
     }
 
 
-SINGLE = ("mh/1", "mh/2", "saved/page.MHT", "saved/a b.eml")
+RENEWED = {"mh/1", "mh/2", "saved/page.MHT", "saved/a b.eml", ".", "mh", "saved", "Inbox.sbd"}
+RENEWED |= {f"Maildir/{top}{name}" for top in ("", ".Sent/") for name in ("cur", "new")}
 
 
 def statuses(top):
-    """A changed file that holds one message, outside a Maildir, gets a new time."""
+    """Changed single messages outside a Maildir get a new time, as do folders of changed files."""
     paths = [Path(top), *Path(top).rglob("*")]
     found = ((re.split("[,:]", str(path.relative_to(top)))[0], path.lstat()) for path in paths)
     return {
-        name: (got.st_mode, None if name in SINGLE else got.st_mtime_ns, got.st_uid, got.st_gid)
+        name: (got.st_mode, None if name in RENEWED else got.st_mtime_ns, got.st_uid, got.st_gid)
         for name, got in found
     }
 

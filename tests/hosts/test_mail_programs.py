@@ -6,8 +6,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import ORIGINAL, REWRITTEN, SAMPLES, convert, converted, execute, mbox
+from harness import ORIGINAL, REWRITTEN, SAMPLES, execute, mbox
 from harness import read_tree, write_maildir, write_tree
+from programs import configure_dovecot
 from terminal import terminal
 
 CLAWS = {
@@ -60,17 +61,11 @@ def test_neomutt(folder):
         mutt.wait_for("pipe_decode")
 
 
-def configure_dovecot(scratch, more=""):
-    Path("dovecot.conf").write_text(
-        f"base_dir = {scratch}/run\nmail_location = maildir:{scratch}/Maildir\nssl = no\n"
-        f"log_path = /dev/stderr\nstats_writer_socket_path =\n{more}"
-    )
-
-
 @pytest.mark.parametrize("works", [True, False])
 def test_sieve(scratch, unprivileged, works):
     sample = (SAMPLES / "sieve/dovecot.conf").read_text()
-    configure_dovecot(scratch, re.sub("/usr/local/.*", f"{scratch}/bin", sample))
+    settings = re.sub("/usr/local/.*", f"{scratch}/bin", sample)
+    configure_dovecot(f"maildir:{scratch}/Maildir", settings)
     shutil.copy(SAMPLES / "sieve/basemail.sieve", ".")
     write_maildir("Maildir", 0)
     Path("message").write_bytes(ORIGINAL)
@@ -80,25 +75,3 @@ def test_sieve(scratch, unprivileged, works):
     flags = ["-c", "dovecot.conf", "-e", "-l", f"maildir:{scratch}/Maildir"]
     execute("sieve-test", *flags, "basemail.sieve", "message", **options)
     assert list(read_tree("Maildir/new").values()) == [REWRITTEN if works else ORIGINAL]
-
-
-@pytest.mark.parametrize("sized", [True, False], ids=["S= in the names", "plain names"])
-def test_dovecot_reads_a_maildir_that_it_had_indexed(scratch, unprivileged, sized):
-    def fetch(fields):
-        done = execute("doveadm", "-c", "dovecot.conf", "fetch", fields, "all", **options)
-        assert done.stderr == b""
-        return done.stdout
-
-    configure_dovecot(scratch)
-    write_maildir("Maildir", 4)
-    for path in [] if sized else list(Path("Maildir").glob("*/*")):
-        path.rename(path.with_name(re.sub(",[SW]=[0-9]+", "", path.name)))
-    options = unprivileged()
-    options["env"]["USER"] = "nobody"
-    fields = "flags size.physical size.virtual hdr.subject imap.bodystructure text"
-    before = fetch(fields)
-    assert convert("--in-place", "Maildir")["changed"] == 4
-    after = fetch(fields)
-    assert all(converted(number) in after for number in range(4))
-    assert after.count(b"size.physical: %d\n" % len(converted(0))) == 4
-    assert after.count(b"\\Answered \\Seen") == before.count(b"\\Answered \\Seen") == 2
