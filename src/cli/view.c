@@ -6,7 +6,10 @@
 #include "convert/site.h"
 #include "io/output-file.h"
 
+#include <malloc.h>
 #include <unistd.h>
+
+#define REUSED_MEMORY (16 << 20)
 
 static struct {
     guint64 message; /* 0 for the only one */
@@ -118,6 +121,9 @@ static int run_view(Settings *settings, char **operands)
             "view", "'%s' is one file too many; for several, use convert --to html", operands[1]);
     if (given.open && given.output != NULL)
         return status_of_usage("view", "give -o or --open, not both");
+    /* One part after another is decoded and freed. Memory that is kept is not faulted in again. */
+    mallopt(M_MMAP_THRESHOLD, REUSED_MEMORY);
+    mallopt(M_TRIM_THRESHOLD, REUSED_MEMORY);
     settings->run.jobs = 1;
     settings->run.task = (Task){.work = consider, .finish = end_search, .data = &search};
 

@@ -13,7 +13,7 @@ typedef struct {
     Buffer *out;
     bool has_image;
     bool held_image;
-    bool has_alt;
+    Span alt; /* no data if there is none */
 } TagWriter;
 
 typedef struct {
@@ -200,7 +200,7 @@ static bool append_value(TagWriter *tag, AllowedAttribute rule, const Attribute 
             note_width(tag, value);
         break;
     case ALLOW_ALT:
-        tag->has_alt = true;
+        tag->alt = value;
         break;
     default:
         break;
@@ -229,9 +229,9 @@ void attributes_append(AttributeWriter *writer, const Token *token, AllowedEleme
             out->length = start;
     }
     writer->source->page->held_images += tag.held_image ? 1 : 0;
-    /* A text browser shows the alt text only of an image with a source, and else that source. */
-    if (element == ALLOW_IMAGE && !tag.has_image)
+    /* w3m shows nothing of an image without a source, and the source of one without alt text. */
+    if (element == ALLOW_IMAGE && !tag.has_image && tag.alt.length > 0)
         APPEND(out, " src=\"" NO_RESOURCE "\"");
-    if (element == ALLOW_IMAGE && !tag.has_alt)
+    if (element == ALLOW_IMAGE && tag.alt.data == NULL)
         buffer_append(out, tag.has_image ? SPAN(" alt=\"image\"") : SPAN(" alt=\"\""));
 }

@@ -93,7 +93,7 @@ static void write_iframe(MarkupWriter *writer, const Token *tag)
         APPEND(out, "\"");
     } else if (content.length > 0) {
         APPEND(out, " src=\"");
-        resource_append_text(SPAN("text/html"), buffer_span(&content), out);
+        resource_append_text(source->page, SPAN("text/html"), buffer_span(&content), out);
         APPEND(out, "\"");
     }
     APPEND(out, "></iframe>");
@@ -226,6 +226,7 @@ void document_write_boxed(Source *source, Buffer *out)
     Span doctype;
 
     source->page->boxes++;
+    page_mark(source->page, source->part, PART_SHOWN);
     write_tokens(&writer, &doctype);
     offer_doctype(source->page, doctype);
     if (page_has_room(source->page, out))

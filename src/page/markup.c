@@ -3,6 +3,9 @@
 #include "page/box-style.h"
 #include "page/resource.h"
 
+/* A browser merges the attributes of repeated html and body tags. Real mail has only a few. */
+#define MAX_ROOT_TAGS 32
+
 MarkupWriter markup_writer_new(Source *source, bool boxed, bool framed, Buffer *out)
 {
     return (MarkupWriter){
@@ -173,7 +176,11 @@ static void write_root(MarkupWriter *writer, const Token *tag, AllowedElement el
 {
     if (!is_boxed(writer)) {
         write_start(writer, tag, element, tag->name, NULL);
-    } else if (element == ALLOW_HTML) {
+        return;
+    }
+    if (writer->root_tags++ >= MAX_ROOT_TAGS)
+        return;
+    if (element == ALLOW_HTML) {
         attributes_append(&writer->attributes, tag, element, &writer->html_attributes);
     } else {
         attributes_append(&writer->attributes, tag, element, &writer->body_attributes);

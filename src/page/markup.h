@@ -18,6 +18,7 @@ typedef struct {
     size_t hidden_templates; /* open ones whose content is left out */
     bool open_select;
     /* In a box, the attributes of the html and body elements, which come before all else. */
+    size_t root_tags;
     Buffer html_attributes;
     Buffer body_attributes;
 } MarkupWriter;

@@ -126,9 +126,12 @@ bool page_is_marked(const Page *page, const Part *part, unsigned marks)
     return (BUFFER_ITEMS(&page->marks, guint8)[page_part_number(page, part)] & marks) != 0;
 }
 
-static size_t cost_of_reading(const Part *part)
+/* What @size bytes come to in the page, if each enclosing part is encoded in base64. */
+static size_t final_size(const Embedding *embedding, size_t size)
 {
-    return part->entity->body.length + REPEAT_COST;
+    for (unsigned level = 1; level < embedding->depth; level++)
+        size += MIN(size / 3, G_MAXSIZE - size);
+    return size;
 }
 
 /* Repeats draw on an allowance of their own, so that they leave room for every part's first use. */
@@ -141,14 +144,14 @@ bool embedding_begin(Embedding *embedding, Page *page, const Part *part)
         if (open->part == part)
             return false;
     }
-    *embedding = (Embedding){page, part, outer, outer != NULL ? outer->depth + 1 : 0, is_repeat};
-    if (embedding->depth > MAX_EMBEDDING_DEPTH ||
-        (is_repeat && cost_of_reading(part) > page->repeat_allowance)) {
+    *embedding = (Embedding){page, part, outer, outer != NULL ? outer->depth + 1 : 0, 0};
+    if (is_repeat)
+        embedding->charged = final_size(embedding, part->entity->body.length + REPEAT_COST);
+    if (embedding->depth > MAX_EMBEDDING_DEPTH || embedding->charged > page->repeat_allowance) {
         page_report(page, PROBLEM_REPEATS);
         return false;
     }
-    if (is_repeat)
-        page->repeat_allowance -= cost_of_reading(part);
+    page->repeat_allowance -= embedding->charged;
     if (part != NULL)
         page_mark(page, part, PART_EMBEDDED);
     page->embedding = embedding;
@@ -158,9 +161,9 @@ bool embedding_begin(Embedding *embedding, Page *page, const Part *part)
 void embedding_end(Embedding *embedding, size_t written)
 {
     Page *page = embedding->page;
+    size_t cost = final_size(embedding, written);
 
-    if (embedding->is_repeat && written > cost_of_reading(embedding->part))
-        page->repeat_allowance -=
-            MIN(page->repeat_allowance, written - cost_of_reading(embedding->part));
+    if (embedding->charged > 0 && cost > embedding->charged)
+        page->repeat_allowance -= MIN(page->repeat_allowance, cost - embedding->charged);
     page->embedding = embedding->outer;
 }

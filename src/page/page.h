@@ -46,6 +46,7 @@ typedef struct {
     unsigned problems; /* a bit for each */
     size_t held_images;
     size_t boxes;
+    size_t font_rules;
     bool shows_content; /* text or an image was written since this was last cleared */
 
     /* These go in the head, as HTML. */
@@ -74,17 +75,25 @@ void page_check_body(Page *page, const Body *body);
 /* Appends a sentence for the reader. It has no character that HTML would need escaped. */
 void page_append_problem(const Page *page, Problem problem, Buffer *out);
 
-/* Whether more may be written to @out, which is the output or will be added to it. Once not, never.
+/*
+ * Whether @extra more bytes may be written to @out, which is the output or will be added to it.
+ * Once the answer is no, the page is full and it stays no.
  */
-static inline bool page_has_room(Page *page, const Buffer *out)
+static inline bool page_has_room_for(Page *page, const Buffer *out, size_t extra)
 {
     const Memory *memory = out->memory;
     size_t size = page->out.length + page->fonts.length +
                   (out != &page->out && out != &page->fonts ? out->length : 0);
 
-    if (G_UNLIKELY(size > page->size_limit || memory->used > memory->limit - memory->limit / 8))
+    if (G_UNLIKELY(size + extra > page->size_limit ||
+                   memory->used + extra > memory->limit - memory->limit / 8))
         page_report(page, PROBLEM_FULL);
-    return !page_has_problem(page, PROBLEM_FULL) && !memory->exhausted;
+    return !page_has_problem(page, PROBLEM_FULL) && !budget_has_failed(page->budget);
+}
+
+static inline bool page_has_room(Page *page, const Buffer *out)
+{
+    return page_has_room_for(page, out, 0);
 }
 
 typedef void (*EscapeFunction)(Buffer *out, Span text);
@@ -110,7 +119,7 @@ struct Embedding {
     const Part *part; /* NULL for a document in an attribute */
     const Embedding *outer;
     unsigned depth;
-    bool is_repeat;
+    size_t charged; /* to the allowance for repeats; 0 for a first use */
 };
 
 /* False if @part would then hold itself, or if it cannot be afforded. Then do not end it. */

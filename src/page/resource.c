@@ -27,6 +27,13 @@ static bool has_inert_type(const Entity *entity)
            entity_is(entity, "application", "pdf zip") || entity_is(entity, "text", "plain");
 }
 
+static void append_base64(Page *page, Span content, Buffer *out)
+{
+    APPEND(out, ";base64,");
+    if (page_has_room_for(page, out, content.length / 3 * 4))
+        base64_append(out, content);
+}
+
 static size_t append_data(Page *page, const Part *part, bool with_type, Buffer *out)
 {
     Body body;
@@ -37,8 +44,7 @@ static size_t append_data(Page *page, const Part *part, bool with_type, Buffer *
         resource_append_type(part->entity, out);
     else
         APPEND(out, "application/octet-stream");
-    APPEND(out, ";base64,");
-    base64_append(out, body.content);
+    append_base64(page, body.content, out);
     page_check_body(page, &body);
 
     size_t size = body.content.length;
@@ -59,12 +65,12 @@ size_t resource_append_download(Page *page, const Part *part, Buffer *out)
     return append_data(page, part, has_inert_type(part->entity), out);
 }
 
-void resource_append_text(Span type, Span text, Buffer *out)
+void resource_append_text(Page *page, Span type, Span text, Buffer *out)
 {
     APPEND(out, "data:");
     buffer_append(out, type);
-    APPEND(out, ";charset=utf-8;base64,");
-    base64_append(out, text);
+    APPEND(out, ";charset=utf-8");
+    append_base64(page, text, out);
 }
 
 static ResourceOutcome embed(Page *page, const Part *part, Buffer *out)

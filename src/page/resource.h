@@ -33,7 +33,7 @@ size_t resource_append_download(Page *page, const Part *part, Buffer *out);
 void resource_append_type(const Entity *entity, Buffer *out);
 
 /* Appends @text as a data URL of the UTF-8 media @type. */
-void resource_append_text(Span type, Span text, Buffer *out);
+void resource_append_text(Page *page, Span type, Span text, Buffer *out);
 
 /*
  * Appends the href for the link @reference, for an attribute; false if the link must not work.

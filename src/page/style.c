@@ -11,6 +11,8 @@
  * So the scanner reads what the browser will read.
  */
 
+#define MAX_FONT_RULES 1000
+
 typedef struct {
     Source *source;
     Styles *styles;
@@ -57,7 +59,7 @@ static void append_import(Sheet *sheet, const Reference *reference)
 
         append_part(page, sheet->styles, destination.part, &imported);
         if (imported.length > 0)
-            resource_append_text(SPAN("text/css"), buffer_span(&imported), sheet->out);
+            resource_append_text(page, SPAN("text/css"), buffer_span(&imported), sheet->out);
     } else if (may_load(page, sheet->styles, destination.url)) {
         escape_url(sheet->out, destination.url, URL_IN_CSS);
     }
@@ -142,7 +144,8 @@ static void append_fonts(Source *source, Styles *styles, Span rules)
 {
     Buffer *fonts = &source->page->fonts;
 
-    for (const char *at = rules.data, *end; at < span_end(rules); at = end + 1) {
+    for (const char *at = rules.data, *end;
+         at < span_end(rules) && source->page->font_rules++ < MAX_FONT_RULES; at = end + 1) {
         end = search_byte(at, span_end(rules), '\0');
         APPEND(fonts, "<style>");
         append_disarmed(source, styles, span_between(at, end), false, fonts);

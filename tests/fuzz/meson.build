@@ -9,6 +9,7 @@ targets = [
   'encodings',
   'mbox',
   'rewrite',
+  'page',
 ]
 
 foreach target : targets

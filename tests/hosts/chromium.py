@@ -66,7 +66,8 @@ class Chromium:
         scheme = {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}
         self.call("Emulation.setEmulatedMedia", features=[scheme])
         self.events.clear()
-        self.call("Page.navigate", url=Path(path).resolve().as_uri())
+        is_served = str(path).startswith("http://127.0.0.1:")
+        self.call("Page.navigate", url=path if is_served else Path(path).resolve().as_uri())
         self.wait_for("Page.loadEventFired")
 
     def evaluate(self, expression):

@@ -155,16 +155,17 @@ def test_no_click_runs_a_script_sends_a_form_or_opens_a_file(browser, listener):
 
 def around(markup):
     attachment = part("application/pdf", b"%PDF", "Content-Disposition: attachment\n")
-    return multipart("mixed", html(markup.encode()), "\nThe next part.", attachment, headers=HEADERS)
+    parts = [html(markup.encode()), "\nThe next part.", attachment]
+    return multipart("mixed", *parts, headers=HEADERS)
 
 
 def look_around(browser, markup):
-    """Pictures of the headers as the window shows them, and of all that follows the sender's box."""
+    """How far the window has scrolled, and pictures of what is above and below the box."""
     Path("page.html").write_text(view(around("<!DOCTYPE html>" + markup)))
     browser.open("page.html", 500, 600)
     if "class=hit" in markup:
         browser.click(".hit")
-    height, scrolled = browser.evaluate("[all('header')[0].getBoundingClientRect().bottom, scrollY]")
+    height, scrolled = browser.evaluate("[all('header')[0].offsetHeight, scrollY]")
     above = browser.screenshot(x=0, y=0, width=500, height=int(height))
     # A box of a whole height puts what follows on whole pixels.
     top = browser.evaluate("""var box = all('.box')[0]; box.style.height = '60px';

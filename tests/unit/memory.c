@@ -48,10 +48,35 @@ static void starve(Span text, BasemailReplaceFunc replace)
     assert_true(allowed > 1);
 }
 
+static void starve_page(Span text)
+{
+    g_autoptr(GBytes) input = g_bytes_new_static(text.data, text.length);
+    g_autoptr(GBytes) expected =
+        basemail_render_page(NULL, input, BASEMAIL_PAGE_DEFAULT, NULL, NULL);
+    bool failed = true;
+
+    for (long allowed = 0; failed; allowed++) {
+        g_autoptr(GError) error = NULL;
+
+        allocations_left = allowed;
+
+        g_autoptr(GBytes) page =
+            basemail_render_page(NULL, input, BASEMAIL_PAGE_DEFAULT, NULL, &error);
+
+        failed = allocations_left < 0;
+        allocations_left = -1;
+        if (failed)
+            assert_true(g_error_matches(error, BASEMAIL_ERROR, BASEMAIL_ERROR_MEMORY));
+        else
+            assert_true(g_bytes_equal(page, expected));
+    }
+}
+
 static void starve_file(G_GNUC_UNUSED const char *path, Span text, G_GNUC_UNUSED void *data)
 {
     starve(text, NULL);
     starve(text, listen);
+    starve_page(text);
 }
 
 static void any_failure_is_an_error(void **folder)
