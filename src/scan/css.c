@@ -145,15 +145,15 @@ static void scan_function(CssScanner *css, Span name, Span written)
         }
         return;
     }
+    css->depth++;
     if (css->strict && (css->image_set_depth > 0 ? !span_equal_nocase(name, SPAN("type"))
                                                  : span_in_list_nocase(name, "src image"))) {
         css->emitter.reference.role = ROLE_COMPUTED;
         emit(&css->emitter, written);
-    }
-    css->depth++;
-    if (span_equal_nocase(name, SPAN("image-set")) ||
-        span_equal_nocase(name, SPAN("-webkit-image-set")))
+    } else if (span_equal_nocase(name, SPAN("image-set")) ||
+               span_equal_nocase(name, SPAN("-webkit-image-set"))) {
         css->image_set_depth = css->depth;
+    }
 }
 
 /* Scans the name, from the cursor or later, that has a parenthesis or an escape at @mark. */
