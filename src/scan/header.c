@@ -64,6 +64,8 @@ Reference header_value_url(Span value, HeaderKind kind)
     Reference reference = {.role = kind == HEADER_LOCATION ? ROLE_LOCATION : ROLE_PROSE};
     Span url = skip_leading_comments(span_trim(value));
 
+    /* A value that is only comments may end inside one, so there is no place to write a URL. */
+    reference.is_only_listed = url.length == 0 && span_has(value, '(');
     if (span_starts(url, SPAN("\"")))
         url = span_trim(span_between(url.data + 1, search_byte(url.data + 1, span_end(url), '"')));
     else if (!span_starts(url, SPAN("<")))
