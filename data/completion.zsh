@@ -18,6 +18,7 @@ options=("${(@)options/%:RULES:/:rules:(auto rfc1808 rfc3986)}")
 options=("${(@)options/%:FORMAT:/:format:(auto message mbox html css text)}")
 options=("${(@)options/%:KINDS:/:kinds:_values -s , kind link image style script frame media form header other}")
 options=("${(@)options/%:FILE:/:file:_files}")
+options=("${(@)options/%:DIR:/:folder:_files -/}")
 
 if (( CURRENT == 2 )) && [[ $PREFIX != -* ]]; then
     _describe command commands

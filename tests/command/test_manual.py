@@ -34,7 +34,7 @@ def test_each_function_is_in_the_manual():
 
 
 def test_each_option_is_in_the_manual():
-    commands = ("rewrite", "links", "explain", "convert", "undo", "resolve", "parse")
+    commands = ("rewrite", "view", "links", "explain", "convert", "undo", "resolve", "parse")
     helps = b"".join(run(command, "--help").stdout for command in commands).decode()
     lines = re.findall(r"^\.It Fl .*", (ROOT / "docs/man/basemail.1").read_text(), re.MULTILINE)
     documented = set(re.findall(r" -([a-z-]+)", " ".join(lines)))

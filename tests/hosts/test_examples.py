@@ -31,7 +31,7 @@ def test_examples(installed, page):
 def test_a_split_mbox_gives_the_same_bytes(installed):
     recipe = re.search(r"\$ (parallel --pipepart .*)", (ROOT / "docs/archives.md").read_text())[1]
     inbox = (SAMPLES / "messages/inbox.mbox").read_bytes() + b"\n"
-    Path("inbox.orig").write_bytes(inbox * 5000 + inbox.replace(b"\n", b"\r\n") * 5000)
+    Path("inbox").write_bytes(inbox * 5000 + inbox.replace(b"\n", b"\r\n") * 5000)
     execute("sh", "-c", recipe.replace("100M", "100k --joblog jobs"))
     assert len(Path("jobs").read_text().splitlines()) > 10
-    assert Path("joined").read_bytes() == execute("basemail", "inbox.orig").stdout
+    assert Path("joined").read_bytes() == execute("basemail", "inbox").stdout
