@@ -32,7 +32,7 @@ static const Names elements[] = {
     {ALLOW_VOID, "br col hr wbr"},
     {ALLOW_TABLE, "table"},
     {ALLOW_HYPERLINK, "a area"},
-    {ALLOW_IMAGE, "img image feimage amp-img"},
+    {ALLOW_IMAGE, "img image feimage amp-img v:imagedata"},
     {ALLOW_SOURCE, "source"},
     {ALLOW_MEDIA, "audio video"},
     {ALLOW_OBJECT, "embed object"},

@@ -17,7 +17,7 @@ typedef struct {
 } AttributeWriter;
 
 /* Appends each attribute with a space before it. @element says what the URLs are for. */
-void attributes_append(AttributeWriter *writer, const Token *tag, AllowedElement element,
+void attributes_append(AttributeWriter *writer, const Token *token, AllowedElement element,
                        Buffer *out);
 
 /* Appends the attribute @name with a @value that is HTML text. */

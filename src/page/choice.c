@@ -88,6 +88,11 @@ const Part *choice_start(const Part *multipart)
                        start))
             return child;
     }
+    /* Some senders put the images first and name no start. */
+    for (const Part *child = multipart + 1; child < part_end(multipart); child = part_end(child)) {
+        if (!entity_is(child->entity, "image", "*"))
+            return child;
+    }
     return multipart + 1;
 }
 

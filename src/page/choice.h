@@ -19,7 +19,8 @@ Display choice_display(const Part *leaf);
  */
 const Part *choice_alternative(const Part *multipart, unsigned worse_than);
 
-/* The part of a multipart/related that its start parameter names, or else the first. */
+/* The part of a multipart/related that its start parameter names, or else the first that is no
+ * image. */
 const Part *choice_start(const Part *multipart);
 
 /* If the outermost part @root is a page that a browser or an editor saved, its HTML; else NULL. */

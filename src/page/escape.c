@@ -137,18 +137,16 @@ void escape_css(Buffer *out, Span css)
 
 void escape_url(Buffer *out, Span url, UrlContext context)
 {
-    const char *end = span_end(url);
     /* In a srcset, a final comma would end the candidate, and its size would be read as a URL. */
     bool final_comma = span_ends(url, SPAN(","));
 
-    end -= final_comma ? 1 : 0;
-    for (const char *at = url.data; at < end; at++) {
-        const char *stop = search_unprintable_or(at, end, " \"<>&'()\\");
+    for (Span rest = span_head(url, url.length - (final_comma ? 1 : 0)); rest.length > 0;) {
+        const char *at = search_unprintable_or(rest.data, span_end(rest), " \"<>&'()\\");
 
-        buffer_append(out, span_between(at, stop));
-        at = stop;
-        if (at == end)
+        buffer_append(out, span_between(rest.data, at));
+        if (at == span_end(rest))
             break;
+        rest = span_between(at + 1, span_end(rest));
         if (!byte_is_one_of(*at, "&'()\\"))
             buffer_append_hex(out, "%", *at);
         else if (context == URL_IN_CSS)

@@ -85,6 +85,11 @@ void files_write_image(Page *page, const Part *part)
     Buffer *out = &page->out;
     size_t start = out->length;
 
+    /* Apple Mail keeps the parts of a .partial.emlx file in other files. */
+    if (span_trim(part->entity->body).length == 0) {
+        page_report(page, PROBLEM_ABSENT_PART);
+        return;
+    }
     APPEND(out, "<figure");
     append_id(page, part, out);
     APPEND(out, "><img alt=\"image\" src=\"");

@@ -244,7 +244,7 @@ static Span name_of(const Token *tag, AllowedElement element)
     case ALLOW_SELECT:
         return tag->name;
     case ALLOW_IMAGE:
-        return span_equal_nocase(tag->name, SPAN("amp-img")) ? SPAN("img") : tag->name;
+        return span_in_list_nocase(tag->name, "amp-img v:imagedata") ? SPAN("img") : tag->name;
     case ALLOW_MARQUEE:
         /* Like a table cell it ends the reach of formatting, but no end tag is sure to close it. */
         return SPAN("div");

@@ -65,8 +65,7 @@ void page_append_problem(const Page *page, Problem problem, Buffer *out)
                              "shown as it was written.",
         [PROBLEM_ENCODING] = "The encoding of a part is damaged or unknown, so some of that part "
                              "may be missing or garbled.",
-        [PROBLEM_ABSENT_PART] = "An image is missing here, because it was not sent with the "
-                                "message.",
+        [PROBLEM_ABSENT_PART] = "An image is missing here, because it is not in the message.",
         [PROBLEM_BLANK] = "This page has no text or image of its own. It may have needed a script.",
     };
 

@@ -165,7 +165,7 @@ def test_links_are_resolved_in_signed_mail_and_unsafe_ones_are_dead():
     "<p style='background: url(&quot;i.png&quot;)'>", "<style>p {background: url(i.png)}</style>",
     "<svg><image href=i.png /></svg>", "<object data=i.png></object>", "<video poster=i.png>",
     "<style>@font-face {font-family: a; src: url(i.png)}</style>", "<video src=i.png>",
-    "<link rel='Stylesheet' href=s/a.css>",
+    "<link rel='Stylesheet' href=s/a.css>", "<v:shape><v:imagedata src=i.png /></v:shape>",
 ])
 @pytest.mark.parametrize("folder", ["https://example.org/a/", "file:///a/"])
 def test_a_part_is_embedded_however_it_is_named(markup, folder):
@@ -195,6 +195,7 @@ def test_imports_and_frames_nest_and_cycles_end():
 def test_an_image_that_nothing_names_is_shown_in_mail_and_listed_in_a_saved_page():
     assert shown(multipart("related", html("x"), image("i"))).values("img", "src") == [PNG]
     assert shown(multipart("mixed", html("<img src=cid:i>"), image("i"))).source.count(PNG) == 1
+    assert shown(multipart("related", image("i"), html("<img src=cid:i>"))).source.count(PNG) == 1
     assert list(shown(saved_page("x", image("i"))).downloads().values()) == [png()]
 
 
@@ -251,7 +252,8 @@ INCOMPLETE = {
     "cut short": multipart("mixed", "\nread")[:-8],
     "cannot be told apart": "Content-Type: multipart/mixed; boundary=a\n\n--b\n\nread\n",
     "encoding of a part": "Content-Transfer-Encoding: 8-bits\n\nread\n",
-    "was not sent": html("read<img src=cid:absent>", HEADERS),
+    "not in the message": html("read<img src=cid:absent>", HEADERS),
+    "image is missing": multipart("mixed", "\nread", part("image/png", "")),
 }
 
 
