@@ -96,6 +96,9 @@ static void append_object(Listing *listing, const BasemailReference *reference)
     append_member(out, ",\"part\":", reference->part);
     append_member(out, ",\"where\":", reference->where);
     append_member(out, ",\"raw\":", reference->raw);
+    /* One URL can be as long as its message. The filter of repeats needs whole lines, though. */
+    if (!given.unique)
+        message_flush(listing->message);
     append_member(out, ",\"url\":", reference->url);
     append_member(out, ",\"base\":", reference->base);
     append_name(out, ",\"base_source\":", basemail_source_name(reference->base_source));
