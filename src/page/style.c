@@ -191,8 +191,8 @@ void style_append_attribute(Source *source, Styles *styles, Span value, Buffer *
 {
     if (styles->boxed)
         note_colours(styles, value);
-    /* Every URL in an attribute is in a function. */
-    if (search_any(value.data, span_end(value), "(&") == span_end(value)) {
+    /* No URL can be written without one of these. */
+    if (search_any(value.data, span_end(value), "(&@") == span_end(value)) {
         escape_html_text(out, value);
         return;
     }

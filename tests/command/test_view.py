@@ -192,6 +192,36 @@ def test_imports_and_frames_nest_and_cycles_end():
     assert 'target="_blank" rel="noreferrer">framed' in frame and decoded(frame, "text/html") == []
 
 
+def test_a_frame_too_large_for_a_url_is_written_in_place():
+    content = "<b>" + "x" * 2_000_000
+    page = shown(saved_page("<iframe src=cid:f>", html(content, "Content-ID: <f>\n")))
+    assert page.values("iframe", "srcdoc")[0].endswith(content)
+
+
+@pytest.mark.parametrize("css, written", [
+    ("a{b:'</style><c&d' e<1}", r"a{b:'\00003C/style>\00003Cc\000026d' e<1}"),
+    ("<!--a\r\nb\fc", " a\nb\nc"),
+    ("a{b:image-set(var(--c) 1x)}", "a{b:image-set(basemail-disarmed(--c) 1x)}"),
+    ("a{fill:url(#b);background:url(#b)}", "a{fill:url(#b);background:url(data:,)}"),
+    ("a{b:url('c (d)&e,')}", r"a{b:url('https://example.org/c%20\000028d\000029\000026e%2C')}"),
+    ("@import 'data:text/css,a';", r"@\000069mport 'data:,';"),
+])
+def test_css_stays_css(css, written):
+    sheet = part("text/css", css.encode(), "Content-Location: https://example.org/s\n")
+    page = view(saved_page("<link rel=stylesheet href=s>x", sheet), "--remote")
+    assert f"<style>{written}</style>" in page
+
+
+@pytest.mark.parametrize("markup, width", [
+    ("<table width=600><td width=900><table width=100%>", "628"), ("<table width=5000>", None),
+    ("<table style='max-width:700px'><table style='width: 500px'>", "528"),
+    ("<style>@media (max-width: 600px) {}</style><table width=600>", None),
+])
+def test_a_layout_of_fixed_width_is_measured(markup, width):
+    found = re.search("--design-width:([0-9]+)px", view(html(markup + "x", HEADERS)))
+    assert (found and found[1]) == width
+
+
 def test_an_image_that_nothing_names_is_shown_in_mail_and_listed_in_a_saved_page():
     assert shown(multipart("related", html("x"), image("i"))).values("img", "src") == [PNG]
     assert shown(multipart("mixed", html("<img src=cid:i>"), image("i"))).source.count(PNG) == 1
@@ -244,6 +274,9 @@ INCOMPLETE = {
     "header limit": f"Subject: {'x' * 20_000}\n\nread",
     "base limit": f"Content-Base: https://a/{'x' * 9000}\n\nread",
     "size limit": html("read" + "<a href=x>" * 9000, f"Content-Base: https://a/{'x' * 8000}/\n"),
+    "growth limit": multipart(
+        "related", html("read" + "<img src=x>" * 9000, "Content-Location: y\n"),
+        headers=f"{HEADERS}Content-Base: https://a/{'x' * 8000}/\n"),
     "too often": multipart(
         "related", html("read" + "<img src=cid:i>" * 1000), image("i", png(padding=200_000))),
     "nested too often": multipart("related", html("read<link rel=stylesheet href=cid:0>"), *(

@@ -13,6 +13,7 @@ units = [
   'mbox',
   'memory',
   'plugins',
+  'page',
   'related',
   'resolve',
   'search',
