@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 
+#define VALIDATED_AT_ONCE 64
 #define NO_CONVERTER ((GIConv)-1)
 
 /*
@@ -54,13 +55,33 @@ static void append_character(Buffer *out, gunichar character)
     buffer_append(out, (Span){bytes, (size_t)g_unichar_to_utf8(character, bytes)});
 }
 
+ALWAYS_INLINE Block mark_nul_or_high(Block block, G_GNUC_UNUSED const char *set)
+{
+    return (Block)(block - 1 >= 0x7F);
+}
+
+/* The first byte that is NUL or not valid UTF-8. GLib would read the ASCII one byte at a time. */
+static const char *find_invalid(Span text)
+{
+    const char *end = span_end(text);
+    const char *at = text.data;
+
+    while ((at = block_search(at, end, mark_nul_or_high, "")) < end && *at != '\0') {
+        Span run = span_head(span_between(at, end), VALIDATED_AT_ONCE);
+
+        /* A character that the end of the run cuts in two is the start of the next run. */
+        if (!g_utf8_validate_len(run.data, run.length, &at) && at == run.data)
+            break;
+    }
+    return at;
+}
+
 /* Appends text that is meant to be UTF-8. With @guess, other bytes are read as Windows-1252. */
 static bool append_checked(Buffer *out, Span text, bool guess)
 {
-    const char *stop = NULL;
     bool valid = true;
 
-    while (!g_utf8_validate_len(text.data, text.length, &stop)) {
+    for (const char *stop; (stop = find_invalid(text)) < span_end(text);) {
         buffer_append(out, span_between(text.data, stop));
         append_character(out,
                          guess && *stop != '\0' ? charset_windows_1252((guchar)*stop) : 0xFFFD);
@@ -109,9 +130,9 @@ bool charset_differs_from_utf8(const Charset *charset, Span text)
 {
     if (charset_is_wide(charset))
         return true;
-    if (span_is_printable(text))
-        return false;
-    return !span_is_ascii(text) || span_has(text, '\0') ||
+    if (charset->family == CHARSET_UTF_8 || charset->family == CHARSET_UNDECLARED)
+        return find_invalid(text) < span_end(text);
+    return block_search(text.data, span_end(text), mark_nul_or_high, "") < span_end(text) ||
            (charset->family == CHARSET_ISO_2022 &&
             search_any(text.data, span_end(text), "\x1B\x0E") < span_end(text));
 }
