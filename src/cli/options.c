@@ -12,7 +12,7 @@
 typedef struct {
     const Option *options[MOST_OPTIONS];
     struct option names[MOST_OPTIONS + 1];
-    char letters[2 * MOST_OPTIONS + sizeof "-:"];
+    char letters[MOST_OPTIONS * sizeof "x" + sizeof "-:"];
 } Syntax;
 
 static void gather(const Option *const *tables, Syntax *syntax)

@@ -75,7 +75,7 @@ bool filter_mail(Run *run, const char *path, const char *target, GError **error)
     stdout_open(&output);
     /* A delivery agent must see a closed pipe as a temporary failure. */
     signal(SIGPIPE, SIG_IGN);
-    signal(SIGBUS, exit_on_lost_input);
+    sigaction(SIGBUS, &(struct sigaction){.sa_handler = exit_on_lost_input}, NULL);
     if (target != NULL)
         return mail_filter_to_path(run, path, target, error);
     return mail_filter(run, path, &output, error) && stdout_close(&output, error);

@@ -1,6 +1,7 @@
 #include "convert/copy.h"
 
 #include "io/metadata.h"
+#include "mailbox/mbox-swap.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,7 +17,8 @@ bool copy_write(Pass *pass, int fd, const char *path, char **new_name, GError **
     output_init(&output, fd, path);
     /* A delivery under way would leave the copy with half a message. */
     if (is_regular && file->kind == MAIL_MBOX &&
-        !(lock_take_shared(&lock, file->path, file->fd, error) && mail_file_rewind(file, error)))
+        !(lock_take_shared(&lock, file->path, file->fd, error) &&
+          mbox_check_settled(file->path, error) && mail_file_rewind(file, error)))
         return false;
     if (file->kind == MAIL_NONE ? !mail_file_copy(file, &output, error)
                                 : !pass_convert(pass, &output, NULL, new_name, error))

@@ -136,7 +136,7 @@ static bool fill_buffer(Input *input, size_t length, GError **error)
     Buffer *buffer = &input->buffer;
     bool filled = true;
 
-    if (input->pending.length < buffer->length)
+    if (input->pending.length < buffer->length && buffer->data != NULL)
         memmove(buffer->data, input->pending.data, input->pending.length);
     buffer->length = input->pending.length;
     while (filled && buffer->length < length && !input->is_complete) {

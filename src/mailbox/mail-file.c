@@ -80,8 +80,9 @@ static bool take_for_mbox(MailFile *file, GError **error)
     Input *input = file->input;
 
     file->kind = MAIL_MBOX;
-    if (mbox_find_body(input_peek(input)).length == 0 &&
-        !input_fill(input, LONGEST_FIRST_HEADER, error))
+    if (!input_fill(input, MBOX_OPENING_SIZE, error) ||
+        (mbox_find_body(input_peek(input)).length == 0 &&
+         !input_fill(input, LONGEST_FIRST_HEADER, error)))
         return false;
     file->has_uid_validity = mbox_find_uid_validity(input_peek(input)).length > 0;
     return true;
@@ -242,8 +243,11 @@ bool mail_file_spool(MailFile *file, GError **error)
 
 bool mail_file_rewind(MailFile *file, GError **error)
 {
-    return input_rewind(file->input, error) &&
-           (file->compression == NULL || input_decompress(file->input, file->compression, error));
+    if (!input_rewind(file->input, error) ||
+        (file->compression != NULL && !input_decompress(file->input, file->compression, error)))
+        return false;
+    /* An IMAP server may have written its first header meanwhile. */
+    return file->kind != MAIL_MBOX || take_for_mbox(file, error);
 }
 
 /*

@@ -251,6 +251,18 @@ bool mbox_recover(const Folder *folder, const char *note_name, GError **error)
            fail_errno(error, IO_ERROR_READ, path);
 }
 
+bool mbox_check_settled(const char *path, GError **error)
+{
+    g_autofree char *above = g_path_get_dirname(path);
+    g_autofree char *name = work_file_name(path, DISPLACED_SUFFIX);
+    g_autofree char *displaced = g_build_filename(above, name, NULL);
+
+    return !file_exists(AT_FDCWD, displaced) ||
+           fail(error, IO_ERROR_BUSY, path,
+                "a change in place has not finished, so mail may be missing from it; run that "
+                "command again first");
+}
+
 /* Where names cannot be exchanged, a second link keeps the old file. There is then no way back. */
 static bool replace_for_good(const Swap *swap, Staged *staged, GError **error)
 {

@@ -22,4 +22,7 @@ bool mbox_swap(const MailFile *file, Staged *staged, Lock *lock, GError **error)
 /* Finishes the swap that a killed run left, if there is a note called @note_name in @folder. */
 bool mbox_recover(const Folder *folder, const char *note_name, GError **error);
 
+/* Fails if mail for the mbox at @path may be waiting for mbox_recover(). */
+bool mbox_check_settled(const char *path, GError **error);
+
 bool mbox_fail_in_use(GError **error, const char *path);

@@ -141,6 +141,14 @@ static Span strip_remark(Span words)
         span_between(words.data, search_text(words.data, end, SPAN(" remote from "))));
 }
 
+/* Text hardly goes on with one of these, unless it has announced a quotation with a colon. */
+static bool is_before_delivered_mail(Span words, Span field)
+{
+    return !span_ends(words, SPAN(":")) &&
+           span_in_list_nocase(field, "return-path received delivered-to x-original-to envelope-to "
+                                      "x-mozilla-status x-gm-thrid");
+}
+
 bool separator_opens(Span text)
 {
     if (!span_starts(text, SPAN("From ")))
@@ -152,7 +160,9 @@ bool separator_opens(Span text)
     /* A message that was delivered twice has its first separator quoted. */
     while (span_starts(text, SPAN(">From ")))
         span_take_line(&text);
-    return field_name(text).length > 0 &&
+
+    Span field = field_name(text);
+    return field.length > 0 &&
            (words.length == 0 || span_starts(words, SPAN("- ")) || ends_in_date(words) ||
-            ends_in_date(strip_remark(words)));
+            ends_in_date(strip_remark(words)) || is_before_delivered_mail(words, field));
 }

@@ -208,3 +208,11 @@ def test_mail_that_arrives_during_conversions(agent, recipe):
     data = Path("box").read_bytes()
     assert data.startswith(NEW * 5000)
     assert [data.count(converted(number)) for number in range(100, 120)] == [1] * 20
+
+
+@pytest.mark.parametrize("source", ["box", "../mail"])
+def test_no_copy_silently_lacks_late_mail(source):
+    os.mkdir("mail")
+    os.chdir("mail")
+    leave_late_mail_in_the_replaced_file()
+    assert b"run that command again" in run("convert", source, "../new", status=75).stderr

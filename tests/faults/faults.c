@@ -66,9 +66,9 @@ ssize_t write(int fd, const void *buf, size_t n)
     return dribble(&n) ? WATCHED(write, fd, buf, n) : -1;
 }
 
-ssize_t pwrite(int fd, const void *buf, size_t n, off_t offset)
+ssize_t pwrite(int fd, const void *buf, size_t nbytes, off_t offset)
 {
-    return WATCHED(pwrite, fd, buf, n, offset);
+    return WATCHED(pwrite, fd, buf, nbytes, offset);
 }
 
 int mkdir(const char *path, mode_t mode)

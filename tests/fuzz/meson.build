@@ -8,6 +8,7 @@ targets = [
   'resolver',
   'encodings',
   'mbox',
+  'undo',
   'rewrite',
   'page',
 ]

@@ -7,7 +7,7 @@
 TEST(separators_of_real_programs)
 {
     static const char *const texts[] = {
-        FROM "A: b",
+        (FROM "A: b"),
         "From - Fri Jan 01 00:00:00 2027\r\nA: b",
         "From - \nA: b",
         "From 1750000000000000000@xxx Fri Jan 01 00:00:00 +0000 2027\nA: b",
@@ -25,7 +25,8 @@ TEST(separators_of_real_programs)
         "From me Mi Dez  6 23:14:04 2023\nA: b",
         "From me@example.org Wed Dec 6 2023\nA: b",
         "From \?\?\?@\?\?\? Wed Dec 06 23:14:04 2023\nA: b",
-        FROM ">" FROM ">" FROM "A: b",
+        (FROM ">" FROM ">" FROM "A: b"),
+        "From someone on some day\nReturn-Path: <a@b>",
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
@@ -38,6 +39,7 @@ TEST(lines_of_text)
         "From now on\nNote: we meet",
         "From Fri Jan 1 10:00 onwards\nNote: closed",
         "From me@example.org:\nNote: quoted",
+        "From the log:\nReceived: by a",
         "From 9:00 to 17:00 on Jan 5 2027\nNote: open",
         "From Monday 4 January 2027\nNote: closed",
         "From the log of the server at 23:14:04 in 2023\nError: none",
