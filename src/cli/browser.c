@@ -81,8 +81,7 @@ static bool run_browser(const char *command, const char *path, int *status, GErr
                         status, error);
 }
 
-/* By custom, $BROWSER is a list of commands with colons between, and the first that starts is used.
- */
+/* $BROWSER is a list of commands with colons between them. The first that starts is used. */
 static int open_in_browser(const char *path)
 {
     const char *wanted = g_getenv("BROWSER");

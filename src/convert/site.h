@@ -6,7 +6,6 @@
 /* The page of @message, or NULL. If it lacks something, the run is told, as of a refusal. */
 GBytes *site_render(Run *run, Message *message, BasemailPageFlags flags, GError **error);
 
-/* From a file or a tree to the folder @target, which must not exist and appears whole or not at
- * all. */
+/* From a file or tree to the new folder @target, which appears whole or not at all. */
 bool site_write(Run *run, const char *path, const char *target, BasemailPageFlags flags,
                 GError **error);

@@ -1,5 +1,4 @@
-/* The elements, attributes and schemes that a sender may use. Whatever is not listed is left out.
- */
+/* The elements, attributes and schemes that a sender may use. All others are left out. */
 #pragma once
 
 #include "bytes/span.h"

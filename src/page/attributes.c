@@ -86,8 +86,7 @@ static bool append_hyperlink(TagWriter *tag, Span value)
     return true;
 }
 
-/* Outside links and images, SVG uses href to name another element, which must be in the document.
- */
+/* Elsewhere, SVG uses href to name another element, which must be in the same document. */
 static bool append_href(TagWriter *tag, Span value)
 {
     if (tag->element == ALLOW_HYPERLINK)

@@ -15,12 +15,10 @@ typedef enum {
 
 Display choice_display(const Part *leaf);
 
-/* The best part of a multipart/alternative that is displayed in a way before @worse_than; or NULL.
- */
+/* The best alternative of those that have a Display below @worse_than; NULL if there is none. */
 const Part *choice_alternative(const Part *multipart, unsigned worse_than);
 
-/* The part of a multipart/related that its start parameter names, or else the first that is no
- * image. */
+/* The part that a multipart/related names as its start, or else its first that is no image. */
 const Part *choice_start(const Part *multipart);
 
 /* If the outermost part @root is a page that a browser or an editor saved, its HTML; else NULL. */

@@ -3,6 +3,5 @@
 
 #include "page/source.h"
 
-/* Appends the text of @source as HTML, which is no safer than a sender's. False if it is too long.
- */
+/* Appends @source as HTML, which is no safer than a sender's own. False if it is too long. */
 bool enriched_append_html(const Source *source, Buffer *out);

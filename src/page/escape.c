@@ -108,8 +108,7 @@ static size_t append_css_special(Buffer *out, Span rest)
         else
             buffer_append_byte(out, *rest.data);
     } else if (*rest.data == '@') {
-        /* Chromium looks ahead for "@import" with a loose parser of its own, which knows no
-         * escapes. */
+        /* Chromium preloads "@import" by a loose parser of its own, which knows no escapes. */
         bool hides = byte_lower(next) == 'i';
 
         buffer_append(out, hides ? SPAN("@\\000069") : SPAN("@"));

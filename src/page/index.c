@@ -10,8 +10,7 @@
 
 #define MAX_CELL 300
 #define MAX_DATE 100
-/* A row is made before its message has a number. This byte stands for the path, and is in no text.
- */
+/* A row is made before its message has a number. Until then, this byte stands for its path. */
 #define PATH_MARK '\1'
 
 static void append_label(Span text, Buffer *out)

@@ -12,8 +12,7 @@ typedef struct {
     const char *subject;
 } IndexHeaders;
 
-/* Appends the @cells of a row. Returns the time of its date in seconds, or G_MININT64 if it has
- * none. */
+/* Appends the @cells of a row. Returns its date in seconds, or G_MININT64 if it has none. */
 gint64 index_append_cells(const IndexHeaders *headers, Buffer *cells);
 
 typedef struct {

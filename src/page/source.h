@@ -4,8 +4,10 @@
 #include "page/page.h"
 #include "walk/document.h"
 
-/* It points into itself. A copy may stand for other text that has the same base, and is not
- * cleared. */
+/*
+ * A Source points into itself, and so must not be moved. While it is open, a copy of it may stand
+ * for other text that has the same base. Such a copy is not cleared.
+ */
 typedef struct {
     Page *page;
     const Part *part;
