@@ -321,7 +321,8 @@ GType basemail_entity_get_type(void);
 /**
  * basemail_entity_copy:
  *
- * Returns: (transfer full): a copy that outlasts the callback. It holds a reference to the input.
+ * Returns: (transfer full): a copy that outlasts the callback, or %NULL if memory runs out. It
+ *   holds a reference to the input.
  */
 BasemailEntity *basemail_entity_copy(const BasemailEntity *entity);
 void basemail_entity_free(BasemailEntity *entity);
@@ -375,7 +376,7 @@ GType basemail_reference_get_type(void);
 /**
  * basemail_reference_copy:
  *
- * Returns: (transfer full): a copy that outlasts the callback
+ * Returns: (transfer full): a copy that outlasts the callback, or %NULL if memory runs out
  */
 BasemailReference *basemail_reference_copy(const BasemailReference *reference);
 void basemail_reference_free(BasemailReference *reference);

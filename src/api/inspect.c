@@ -88,19 +88,11 @@ GList *basemail_list_references(const BasemailOptions *options, GBytes *input, G
     return make_list(options, input, (Listener){.on_reference = add_reference}, g_free, error);
 }
 
-/* GLib's boxed types have no way to report that a copy failed. */
-static void *check_copy(void *copy)
-{
-    if (copy == NULL)
-        g_error("out of memory");
-    return copy;
-}
-
 BasemailEntity *basemail_entity_copy(const BasemailEntity *entity)
 {
     g_return_val_if_fail(entity != NULL, NULL);
 
-    return check_copy(entity_copy(entity, &(Memory){0}));
+    return entity_copy(entity, &(Memory){0});
 }
 
 void basemail_entity_free(BasemailEntity *entity)
@@ -114,7 +106,7 @@ BasemailReference *basemail_reference_copy(const BasemailReference *reference)
 {
     g_return_val_if_fail(reference != NULL, NULL);
 
-    return check_copy(reference_copy(reference, &(Memory){0}));
+    return reference_copy(reference, &(Memory){0});
 }
 
 void basemail_reference_free(BasemailReference *reference)

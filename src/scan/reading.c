@@ -105,7 +105,10 @@ void reading_decode(Reading *reading, Span raw, Place place)
 
     reading->place = place;
     reading->first = LAYER_COUNT;
-    reading->url = reading->written = has_escape ? unescape_layers(reading, raw) : raw;
+    if (has_escape)
+        raw = unescape_layers(reading, raw);
+    reading->url = raw;
+    reading->written = raw;
 }
 
 void reading_straighten_slashes(Reading *reading)

@@ -18,12 +18,14 @@ UNINSTRUMENTED = pytest.mark.skipif(
 def test_exactly_the_header_is_exported(library):
     table = "--extern-only" if library.endswith(".a") else "--dynamic"
     symbols = execute("nm", table, "--defined-only", BUILD / "src" / library).stdout.decode()
-    assert set(re.findall(r"^\w+ \w (\S+)$", symbols, re.MULTILINE)) == FUNCTIONS
+    assert set(re.findall(r"^\w+ [^A] (\w+)(?:@@BASEMAIL_[\d.]+)?$", symbols, re.MULTILINE)) == FUNCTIONS
 
 
 @UNINSTRUMENTED
 def test_the_library_neither_prints_nor_exits():
-    symbols = execute("nm", "--dynamic", "--undefined-only", BUILD / "src/libbasemail.so").stdout
+    symbols = execute("nm", "-A", "--undefined-only", BUILD / "src/libcore.a").stdout
+    # Only the command, which is not linked with GMime, can fail to load it.
+    symbols = re.sub(rb"mime_gmime.c.o: +U g_log\n", b"", symbols)
     forbidden = rb" (std(out|err)|_?exit|(__)?printf\w*|puts|write|g_print\w*|g_log\w*|socket)\b"
     assert b"g_try_realloc" in symbols and re.findall(forbidden, symbols) == []
 
