@@ -215,6 +215,23 @@ static bool is_bookkeeping(Span field)
     return span_in_list_nocase(field_name(field), BOOKKEEPING);
 }
 
+static bool comes_next(Span fields, Span field)
+{
+    return span_equal(layout_take_field(&fields), field);
+}
+
+/* Where a message has no header, lines of text that look like separators may have been edited. */
+static bool restore_preamble(Span preamble, Span converted, Span original, Buffer *out)
+{
+    bool is_edited = !span_equal(converted, original);
+
+    if (is_edited && !span_ends(preamble, converted))
+        return false;
+    buffer_append(out, span_head(preamble, preamble.length - (is_edited ? converted.length : 0)));
+    buffer_append(out, is_edited ? original : SPAN(""));
+    return true;
+}
+
 /* Each field of the conversion must still be there, in order. Any others were added since. */
 static bool restore_header(const Restoration *restoration, Buffer *out)
 {
@@ -224,6 +241,10 @@ static bool restore_header(const Restoration *restoration, Buffer *out)
     Span unwritten =
         span_skip(restoration->original_head, trace(&tracer, converted->preamble.length));
     Span fields = restoration->now->header;
+
+    if (!restore_preamble(restoration->now->preamble, converted->preamble,
+                          span_between(restoration->original_head.data, unwritten.data), out))
+        return false;
 
     for (Span rest = converted->header; rest.length > 0;) {
         Span wanted = layout_take_field(&rest);
@@ -236,7 +257,8 @@ static bool restore_header(const Restoration *restoration, Buffer *out)
         Span original = span_between(unwritten.data, end);
 
         unwritten = span_skip(unwritten, original.length);
-        if (is_bookkeeping(wanted))
+        if (is_bookkeeping(wanted) &&
+            !(restoration->is_body_untouched && comes_next(fields, wanted)))
             continue;
 
         Span field = copy_fields_until(restoration, &fields, wanted, out);
@@ -271,7 +293,6 @@ bool restore_message(const Layout *message, bool in_mbox, const Record *record, 
         restyle_body(&restoration, &body);
     restoration.restored_body =
         restoration.is_body_untouched ? restoration.original_body : buffer_span(&body);
-    buffer_append(out, message->preamble);
     is_restored = is_restored && restore_header(&restoration, out);
     if (is_restored)
         buffer_append(out, restoration.restored_body);

@@ -11,6 +11,7 @@
 typedef struct {
     const DirectoryEntry *entry;
     bool waits_for_turn; /* as an mbox does, to get a pipeline of its own */
+    bool is_mail;
     bool is_skipped;
     const char *foreign;
     size_t reports_end;
@@ -93,6 +94,7 @@ static void visit_file(const FolderFiles *files, Item *item, Reports *reports)
 
     if (!mail_file_open_found(&file, files->folder, item->entry->name, &item->error))
         return;
+    item->is_mail = file.kind != MAIL_NONE;
     item->waits_for_turn = file.kind == MAIL_MBOX && reports != NULL;
     if (item->waits_for_turn || !process(files->traversal, &pass, item, reports))
         return;
@@ -146,14 +148,11 @@ bool traversal_must_stop(const Traversal *traversal, const GError *error)
            (traversal->mode == MODE_COPY && g_error_matches(error, IO_ERROR, IO_ERROR_WRITE));
 }
 
-/* Lock files and deliveries in tmp come and go; one that is gone for good is no failure. */
+/* Lock files and deliveries in tmp come and go; one that has gone is no failure. */
 static bool is_gone(const Folder *folder, const Item *item)
 {
-    const char *name = item->entry->name;
-
-    return g_error_matches(item->error, IO_ERROR, IO_ERROR_VANISHED) &&
-           (folder->kind == FOLDER_OPAQUE || strstr(name, ".lock") != NULL) &&
-           !file_exists(folder->fd, name);
+    return g_error_matches(item->error, IO_ERROR, IO_ERROR_VANISHED) && !item->is_mail &&
+           (folder->kind == FOLDER_OPAQUE || strstr(item->entry->name, ".lock") != NULL);
 }
 
 static void tell_skipped(Run *run, const char *path, const Item *item)
