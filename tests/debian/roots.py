@@ -8,6 +8,10 @@ import pytest
 from harness import ROOT, execute
 
 PATH = "PATH=/usr/sbin:/usr/bin"
+ENTER = """mount -t proc proc "$0/proc"
+    mount -t devpts -o newinstance,ptmxmode=0666 devpts "$0/dev/pts"
+    exec chroot "$0" "$@"
+"""
 
 
 def mirror():
@@ -43,8 +47,8 @@ class Root:
 
     def run(self, *command):
         """Runs with no environment variable set. No process or mount outlives the command."""
-        isolated = ["unshare", "--pid", "--fork", "--kill-child", "--mount-proc"]
-        inside = [f"--root={self.top}", "/usr/bin/env", "--ignore-environment"]
+        isolated = ["unshare", "--pid", "--fork", "--kill-child", "--mount"]
+        inside = ["sh", "-ec", ENTER, self.top, "/usr/bin/env", "--ignore-environment"]
         done = execute(*isolated, *inside, *command, status=None, timeout=1800)
         if done.returncode != 0:
             ends = (text[-4000:].decode(errors="replace") for text in (done.stdout, done.stderr))

@@ -71,24 +71,31 @@ def test_the_sieve_recipes(fresh, suite):
     home = fresh.top / "home/reader"
     filters = "/usr/local/lib/dovecot/sieve-filter"
 
+    def delivered():
+        """The messages in the user's Maildir, each with its folder."""
+        files = read_tree(home / "Maildir").items()
+        return [(name.partition("new/")[0], data) for name, data in files if "new/" in name]
+
     def deliver(script):
-        """The messages in the user's Maildir after one delivery, each with its folder."""
         (home / ".dovecot.sieve").write_text(script)
         fresh.shell(
             f"""cd /home/reader; rm -rf Maildir .dovecot.svbin; dovecot
             runuser -u reader /usr/lib/dovecot/dovecot-lda < {MESSAGE}"""
         )
-        files = read_tree(home / "Maildir").items()
-        return [(name.partition("new/")[0], data) for name, data in files if "new/" in name]
+        return delivered()
 
     fresh.install("/tmp/basemail.deb", "dovecot-core", "dovecot-sieve")
     (fresh.top / "etc/dovecot/local.conf").write_text(f"{settings}lda_mailbox_autocreate = yes\n")
     fresh.shell(f"useradd -m reader; mkdir -p {filters}; ln -s /usr/bin/basemail {filters}")
-    recipe = (fresh.top / SAMPLES[1:] / "sieve/basemail.sieve").read_text()
+    recipe = (ROOT / "samples/sieve/basemail.sieve").read_text()
+    last_step = (ROOT / "samples/sieve/basemail-last.sieve").read_text()
 
     fresh.shell(f"cp {SAMPLES}/sieve/{for_one_user} /etc/dovecot/conf.d/99-basemail.conf")
     assert deliver("keep;") == [("", NEWSLETTER.read_bytes())]
     assert deliver(recipe) == [("", REWRITTEN)]
+    assert deliver(last_step) == [("", REWRITTEN)]
+    fresh.shell("runuser -u reader basemail undo /home/reader/Maildir")
+    assert delivered() == [("", NEWSLETTER.read_bytes())]
 
     fresh.shell(
         f"""cp {SAMPLES}/sieve/{for_all_users} /etc/dovecot/conf.d/99-basemail.conf
@@ -96,6 +103,8 @@ def test_the_sieve_recipes(fresh, suite):
     )
     assert deliver("") == [("", REWRITTEN)]
     assert deliver('require "fileinto"; fileinto "News";') == [(".News/", REWRITTEN)]
+    # A user's script that runs a program does not compile, and the message goes to the inbox.
+    assert deliver(f'require "fileinto"; {recipe} fileinto "News";') == [("", REWRITTEN)]
 
     broken = fresh.top / filters[1:] / "basemail"
     broken.unlink()
