@@ -21,6 +21,7 @@ struct BackupSet {
     char time[sizeof "2027-01-01T00:00:00Z"];
     Descriptor fd;
     Descriptor index;
+    unsigned new_folders; /* whose names are not yet on disk */
     guint64 files;
     bool has_originals;
 };
@@ -71,23 +72,26 @@ const char *backup_set_path(const BackupSet *set)
     return set->has_originals ? set->path : NULL;
 }
 
-static bool sync_parent(const char *path)
-{
-    g_autofree char *above = g_path_get_dirname(path);
-    g_auto(Descriptor) fd = open(above, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-
-    return fd < 0 || sync_directory(fd, above, NULL);
-}
-
-/* As g_mkdir_with_parents(), but the new names survive a crash. */
-static bool make_folders(const char *path)
+/* As g_mkdir_with_parents(), but it counts the folders that were missing. */
+static bool make_folders(const char *path, unsigned *made)
 {
     g_autofree char *above = g_path_get_dirname(path);
 
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return true;
-    return (strcmp(above, path) == 0 || make_folders(above)) &&
-           (mkdir(path, S_IRWXU) == 0 || errno == EEXIST) && sync_parent(path);
+    ++*made;
+    return (strcmp(above, path) == 0 || make_folders(above, made)) &&
+           (mkdir(path, S_IRWXU) == 0 || errno == EEXIST);
+}
+
+/* Puts the name of @path on disk, and those of the @count - 1 folders above it. */
+static bool sync_names(const char *path, unsigned count, const char *subject, GError **error)
+{
+    g_autofree char *above = g_path_get_dirname(path);
+    g_auto(Descriptor) fd = count > 0 ? open(above, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+
+    return fd < 0 ||
+           (sync_directory(fd, subject, error) && sync_names(above, count - 1, subject, error));
 }
 
 static bool open_set(BackupSet *set, GError **error)
@@ -105,12 +109,13 @@ static bool open_set(BackupSet *set, GError **error)
 
     g_autofree char *path =
         g_strdup_printf("%s/%s.%06dZ-XXXXXX", set->folder, stamp, (int)(now % G_USEC_PER_SEC));
-    if (make_folders(set->folder) && mkdtemp(path) != NULL) {
+    set->new_folders = 1;
+    if (make_folders(set->folder, &set->new_folders) && mkdtemp(path) != NULL) {
         set->path = g_steal_pointer(&path);
         set->fd = open_directory(AT_FDCWD, set->path);
         set->index = openat(set->fd, INDEX_NAME, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC,
                             S_IRUSR | S_IWUSR);
-        if (set->index >= 0 && sync_parent(set->path))
+        if (set->index >= 0)
             return true;
     }
     fail_errno(error, IO_ERROR_WRITE, set->subject);
@@ -199,6 +204,9 @@ static bool append_to_index(BackupSet *set, const Output *lines, GError **error)
     g_auto(Output) index;
 
     output_init(&index, set->index, set->subject);
+    if (!sync_names(set->path, set->new_folders, set->subject, error))
+        return false;
+    set->new_folders = 0;
     if (copy_lines(lines, &index, error) && output_flush(&index, error))
         return set->has_originals = true;
     if (ftruncate(set->index, size) != 0)

@@ -256,6 +256,16 @@ def test_a_wrong_content_length_never_comes_to_swallow_the_next_message(filler):
     assert run(input=box(reach + 5, message)).stdout == box(reach + 5, converted)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_first_message_may_need_both_kinds_of_mending(order):
+    def box(validity, length, make):
+        fields = [b"X-IMAPbase: %d 3\n" % validity, b"Content-Length: %3d\n" % length]
+        return mbox([b"".join(fields[::order]) + b"\ntext\n", make(2)])
+
+    reach = len(b"text\n\n" + mbox([converted(2)]))
+    assert run(input=box(7, reach, message)).stdout == box(8, 5, converted)
+
+
 def test_a_bare_format_applies_to_named_files_and_never_to_mail_in_a_folder():
     mail = b"Content-Transfer-Encoding: quoted-printable\nContent-Type: text/html\n\n"
     mail += b'<a href=3D"%sg">\n'

@@ -149,6 +149,16 @@ def test_awkward_messages_come_back_byte_for_byte(data):
     assert output != data and undo(output) == data
 
 
+def test_header_fields_that_were_edited_or_added_under_other_line_ends():
+    data = (
+        b"Base: <URL:http://a/" + b"b" * 990 + b"/>\nX-URL: g\nList-Help: <h>, <i>\n"
+        b"Content-Type: text/html\n\n<a href=g>\n"
+    )
+    output = run("--backup", input=data).stdout
+    assert b"Content-Transfer-Encoding" in output
+    assert undo(crlf(b"Status: O\n" + output)) == crlf(b"Status: O\n" + data)
+
+
 def test_a_bare_document_comes_back():
     Path("page").write_bytes(b"<a href=g>\n<img src=h>\n\n<a href=i>")
     convert("--in-place", "--format", "html", *BASE, "page")

@@ -216,3 +216,24 @@ def test_no_copy_silently_lacks_late_mail(source):
     os.chdir("mail")
     leave_late_mail_in_the_replaced_file()
     assert b"run that command again" in run("convert", source, "../new", status=75).stderr
+
+
+def test_late_mail_that_a_kill_cut_short_is_completed():
+    leave_late_mail_in_the_replaced_file()
+    # The first write is that of the dot-lock.
+    run(*IN_PLACE, "box", env=fault("write", 2, "kill -KILL $PPID"), status=-signal.SIGKILL)
+    deliver(open("box", "ab"), LATE[:30])
+    run(*IN_PLACE, "box")
+    assert read_tree(".") == {"box": NEW + LATE}
+
+
+def test_late_mail_comes_over_where_names_cannot_be_exchanged():
+    Path("box").write_bytes(OLD)
+    hook = "test -e box.lock && test -e .basemail-*.old && kill -STOP $PPID"
+    environment = {**os.environ, **fault("renameat2", 0, hook, errno.EINVAL)}
+    with subprocess.Popen([BASEMAIL, *IN_PLACE, "box"], env=environment) as process:
+        os.waitpid(process.pid, os.WUNTRACED)
+        file = open("box", "ab")
+        process.send_signal(signal.SIGCONT)
+        deliver(file)
+    assert process.returncode == 0 and read_tree(".") == {"box": NEW + LATE}
