@@ -127,8 +127,11 @@ static void catch_lack_of_memory(void)
         if (sigaction(numbers[i], &action, &before) == 0 && before.sa_handler != SIG_DFL)
             sigaction(numbers[i], &before, NULL);
     }
-    g_log_set_default_handler(exit_on_fatal_error, NULL);
 }
+
+/* The loader calls this before GLib's own start-up, which needs memory too. */
+__attribute__((section(".preinit_array"),
+               used)) static void (*const before_libraries)(void) = catch_lack_of_memory;
 
 /* If a standard stream is closed, no mailbox may get its number and with it a stray write. */
 static void prepare_process(void)
@@ -142,7 +145,7 @@ static void prepare_process(void)
             _exit(EX_TEMPFAIL);
     }
     signal(SIGXFSZ, SIG_IGN);
-    catch_lack_of_memory();
+    g_log_set_default_handler(exit_on_fatal_error, NULL);
 }
 
 static void print_notice(G_GNUC_UNUSED const Run *run, const char *text)

@@ -77,6 +77,16 @@ bool mail_change_in_place(Run *run, const char *path, GError **error)
     return change_named_file(run, named_path_folder(&named), named.name, error);
 }
 
+/* At delivery, odd input is one more refused message: a failure could make the agent defer it. */
+static bool tell_foreign(Run *run, const MailFile *file, GError **error)
+{
+    if (run->format != FORMAT_MESSAGE || strcmp(file->path, "-") != 0)
+        return check_readable(file, error);
+    run_add(run, &(Totals){.messages = 1, .refused = 1});
+    run_notice(run, NOTICE_WARNINGS, "-: message 1 left as it is: %s", file->foreign);
+    return true;
+}
+
 static bool filter(Run *run, MailFile *file, Output *output, GError **error)
 {
     Pass pass = {.run = run, .file = file, .is_alone = true};
@@ -87,7 +97,7 @@ static bool filter(Run *run, MailFile *file, Output *output, GError **error)
         return false;
     /* Whoever ignores the exit status must still not lose it. */
     if (file->foreign != NULL)
-        return mail_file_copy(file, output, error) && check_readable(file, error);
+        return mail_file_copy(file, output, error) && tell_foreign(run, file, error);
     return pass_convert(&pass, output, run->backups != NULL ? &backup : NULL, NULL, error) &&
            add_totals(&pass);
 }

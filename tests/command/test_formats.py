@@ -126,6 +126,14 @@ def test_mail_that_cannot_be_read_never_looks_like_success(name, make, word):
     assert read_tree("new") == read_tree("mail") == {name: data}
 
 
+@pytest.mark.parametrize("data", [message(1).replace(b"\n", b"\r"), b"PK\3\4", b"!BDN"])
+def test_at_delivery_it_passes_through_with_one_line(data):
+    done = run("--format", "message", input=data)
+    assert done.stdout == data and done.stderr.count(b"\n") == 1
+    assert run("--format", "message", "--strict", input=data, status=65).stdout == data
+    assert run(input=data, status=65).stdout == data
+
+
 def test_documents_are_not_taken_for_mail_that_cannot_be_read():
     write_tree("mail", {"a.docx": b"PK\3\4", "notes.txt": "notes".encode("utf-16")})
     assert convert("--strict", "--dry-run", "mail")["skipped_files"] == 2

@@ -205,7 +205,7 @@ def test_too_little_memory_is_status_75(arguments):
     execute("gzip", "-1", "-k", "box")
     expected = run(*arguments.split()).stdout
     statuses = set()
-    for kibibytes in range(6000, 60_000, 1100):
+    for kibibytes in [*range(5000, 7000, 50), *range(7000, 60_000, 1100)]:
         Path("new").unlink(missing_ok=True)
         script = f"ulimit -v {kibibytes}; exec basemail {arguments}"
         done = execute("sh", "-c", script, status=None)
