@@ -134,10 +134,11 @@ static bool decompress_more(Input *input, size_t size, GError **error)
 static bool fill_buffer(Input *input, size_t length, GError **error)
 {
     Buffer *buffer = &input->buffer;
+    size_t skipped = buffer->length - input->pending.length;
     bool filled = true;
 
-    if (input->pending.length < buffer->length && buffer->data != NULL)
-        memmove(buffer->data, input->pending.data, input->pending.length);
+    if (skipped > 0)
+        memmove(buffer->data, buffer->data + skipped, input->pending.length);
     buffer->length = input->pending.length;
     while (filled && buffer->length < length && !input->is_complete) {
         size_t size = MAX(length - buffer->length, READ_SIZE);
