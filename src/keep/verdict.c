@@ -190,6 +190,18 @@ bool link_leans_on_base(const Link *link)
     return whatwg_drop_scheme(link->url, scheme).length < link->url.length;
 }
 
+static void append_with_scheme(const Link *link, Buffer *out)
+{
+    Span scheme = options_assumed_scheme(link->passage->options);
+    size_t start = out->length;
+
+    buffer_append(out, scheme);
+    buffer_append(out, link->lacks);
+    buffer_append(out, link->url);
+    if (is_read_by_browsers(link->reference) && scheme_find(scheme)->class == SCHEME_WEB)
+        whatwg_straighten_slashes(out, start);
+}
+
 bool link_append_url(const Link *link, Buffer *out)
 {
     if (link->action == BASEMAIL_ACTION_ABSOLUTE) {
@@ -200,9 +212,7 @@ bool link_append_url(const Link *link, Buffer *out)
         else
             buffer_append(out, link->url);
     } else if (link->lacks.length > 0) {
-        buffer_append(out, options_assumed_scheme(link->passage->options));
-        buffer_append(out, link->lacks);
-        buffer_append(out, link->url);
+        append_with_scheme(link, out);
     } else if (link->resolves) {
         base_append_resolved(link->base, link->url, out);
     } else {

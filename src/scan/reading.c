@@ -4,6 +4,7 @@
 #include "scan/css.h"
 #include "scan/entities.h"
 #include "scan/markdown-escapes.h"
+#include "url/whatwg.h"
 
 static const char *search_line_break(const char *at, const char *end)
 {
@@ -119,10 +120,7 @@ void reading_straighten_slashes(Reading *reading)
         return;
     slashed->length = 0;
     buffer_append(slashed, reading->written);
-    for (size_t i = 0; i < slashed->length && !byte_is_one_of(slashed->data[i], "?#"); i++) {
-        if (slashed->data[i] == '\\')
-            slashed->data[i] = '/';
-    }
+    whatwg_straighten_slashes(slashed, 0);
     reading->url = buffer_span(slashed);
 }
 

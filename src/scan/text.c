@@ -142,7 +142,8 @@ static const char *find_word_end(const TextScanner *scanner, const char *at, con
 
 static void report(TextScanner *scanner, Span url)
 {
-    if (!uuencoded_blocks_cover(&scanner->uuencoded, url.data))
+    if (!uuencoded_blocks_cover(&scanner->uuencoded, url.data) &&
+        (url.length == 0 || !uuencoded_blocks_cover(&scanner->uuencoded, span_end(url) - 1)))
         emit(&scanner->emitter, url);
 }
 

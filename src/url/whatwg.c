@@ -78,6 +78,14 @@ void whatwg_append_respelled(Buffer *out, Span url, bool special)
     buffer_append(out, span_between(end, span_end(url)));
 }
 
+void whatwg_straighten_slashes(Buffer *url, size_t start)
+{
+    for (size_t i = start; i < url->length && !byte_is_one_of(url->data[i], "?#"); i++) {
+        if (url->data[i] == '\\')
+            url->data[i] = '/';
+    }
+}
+
 Span whatwg_drop_scheme(Span url, Span scheme)
 {
     Span own = scheme_name(url);

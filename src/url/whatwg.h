@@ -15,6 +15,9 @@ bool whatwg_differs(Span reference, bool special);
  */
 void whatwg_append_respelled(Buffer *out, Span url, bool special);
 
+/* Turns each backslash before the query into a slash, in the URL that is in @url from @start. */
+void whatwg_straighten_slashes(Buffer *url, size_t start);
+
 /* @url less its scheme if it is relative to a browser, as "http:g" is under the @scheme http. */
 Span whatwg_drop_scheme(Span url, Span scheme);
 
