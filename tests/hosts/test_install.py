@@ -75,10 +75,8 @@ def test_completion(installed, shell):
         session.wait_for("basemail convert --dry-run --format mbox news.eml")
 
 
-def test_the_commands_of_the_readme(repository):
-    """All but those that take sudo, which the installations above stand in for."""
+def test_the_first_command_of_the_readme(repository):
+    """The second is what runs these tests. tests/debian/test_readme.py runs both."""
     shutil.copytree(repository, "clone")
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)
-    commands = [line for block in blocks for line in block.splitlines() if "sudo" not in line]
-    printed = [execute("sh", "-c", line, cwd="clone", env={"BUILD": "build"}) for line in commands]
-    assert printed[0].stdout == REWRITTEN and b" passed" in printed[1].stdout
+    command = re.search("^scripts/try .*", (ROOT / "README.md").read_text(), re.MULTILINE)[0]
+    assert execute("sh", "-c", command, cwd="clone").stdout == REWRITTEN
