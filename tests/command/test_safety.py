@@ -207,9 +207,11 @@ def test_too_little_memory_is_status_75(arguments):
     statuses = set()
     for kibibytes in [*range(5000, 7000, 50), *range(7000, 60_000, 1100)]:
         Path("new").unlink(missing_ok=True)
-        script = f"ulimit -v {kibibytes}; exec basemail {arguments}"
-        done = execute("sh", "-c", script, status=None)
-        # With 127 the system could not load it at all.
-        assert done.returncode in (75, 127) or (done.returncode, done.stdout) == (0, expected)
+        limited = ["sh", "-c", f'ulimit -v {kibibytes}; exec basemail "$@"', "sh"]
+        # Below some limit the loader fails, or GLib's constructor aborts, before basemail begins.
+        if not statuses and execute(*limited, "--version", status=None).returncode != 0:
+            continue
+        done = execute(*limited, *arguments.split(), status=None)
+        assert done.returncode == 75 or (done.returncode, done.stdout) == (0, expected)
         statuses.add(done.returncode)
     assert {0, 75} <= statuses
