@@ -86,7 +86,11 @@ def generated_page(dice):
 
     pieces = (link() if dice.random() < 0.6 else dice.choice(SURROUNDINGS) for _ in range(8))
     base = dice.choice([BASES[0], dice.choice(BASES)])
-    return page_of(base, "".join(pieces), dice.choice(CHARSETS))
+    markup = "".join(pieces)
+    # Inside these, Chromium 150 reads CDATA as a comment. Chromium 156 follows the standard.
+    if any(tag in markup for tag in ("<foreignObject>", "<mi>", "<title>")):
+        markup = markup.replace("<![CDATA[", "")
+    return page_of(base, markup, dice.choice(CHARSETS))
 
 
 def has_moved(before, after):
