@@ -18,7 +18,7 @@ def mirror():
     """The Debian archive that this machine's apt uses."""
     targets = execute("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
     addresses = targets.stdout.decode().split()
-    assert addresses, "apt's sources name no Debian archive, or apt-get update has not run"
+    assert addresses, "apt's sources name no Debian archive"
     return addresses[0]
 
 
