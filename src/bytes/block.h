@@ -81,6 +81,8 @@ ALWAYS_INLINE const char *block_search(const char *at, const char *end, BlockCla
         if (bits != 0)
             return at + __builtin_ctz(bits);
     }
-    return at +
-           __builtin_ctz(block_bits(class(block_load_short(at, end - at), set)) | 1U << (end - at));
+
+    /* The bit of @end stops the search there. */
+    unsigned bits = block_bits(class(block_load_short(at, end - at), set));
+    return at + __builtin_ctz(bits | 1U << (size_t)(end - at) % BLOCK_SIZE);
 }

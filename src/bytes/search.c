@@ -13,16 +13,16 @@ ALWAYS_INLINE uint64_t mark_byte(Stride stride, char byte, unsigned char fold)
     return stride_range(stride, fold, folded, folded);
 }
 
-/* The first match among the positions from @at that @bits marks, or NULL. */
-ALWAYS_INLINE const char *confirm(const char *at, uint64_t bits, Span text, unsigned char fold)
+/* @bits without the positions from @at that come before the first match. */
+ALWAYS_INLINE uint64_t confirm(const char *at, uint64_t bits, Span text, unsigned char fold)
 {
     for (; bits != 0; bits &= bits - 1) {
         Span here = {at + first_bit(bits), text.length};
 
         if (fold != 0 ? span_equal_nocase(here, text) : span_equal(here, text))
-            return here.data;
+            break;
     }
-    return NULL;
+    return bits;
 }
 
 /* Compares three bytes of @text at every position, without the bits @fold, and then the rest. */
@@ -31,26 +31,23 @@ ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, uns
     size_t middle = text.length / 2;
     size_t last = text.length - 1;
     ptrdiff_t positions = end - at - (ptrdiff_t)last;
-    const char *found = NULL;
+    uint64_t bits = 0;
 
     for (; positions >= STRIDE; positions -= STRIDE, at += STRIDE) {
-        uint64_t bits = mark_byte(stride_load(at), text.data[0], fold) &
-                        mark_byte(stride_load(at + middle), text.data[middle], fold) &
-                        mark_byte(stride_load(at + last), text.data[last], fold);
+        bits = mark_byte(stride_load(at), text.data[0], fold) &
+               mark_byte(stride_load(at + middle), text.data[middle], fold) &
+               mark_byte(stride_load(at + last), text.data[last], fold);
 
         __builtin_prefetch(at + MIN(positions, PREFETCH_DISTANCE));
-        if (G_UNLIKELY(bits != 0) && (found = confirm(at, bits, text, fold)) != NULL)
-            return found;
+        if (G_UNLIKELY(bits != 0) && (bits = confirm(at, bits, text, fold)) != 0)
+            return at + first_bit(bits);
     }
     if (positions > 0) {
-        Stride rest = stride_load_until(at, end);
-
-        found = confirm(at,
-                        mark_byte(rest, text.data[0], fold) & bits_below(positions) &
-                            mark_byte(stride_load_until(at + last, end), text.data[last], fold),
-                        text, fold);
+        bits = mark_byte(stride_load_until(at, end), text.data[0], fold) &
+               mark_byte(stride_load_until(at + last, end), text.data[last], fold);
+        bits = confirm(at, bits & bits_below(positions), text, fold);
     }
-    return found != NULL ? found : end;
+    return bits != 0 ? at + first_bit(bits) : end;
 }
 
 const char *search_text(const char *at, const char *end, Span text)

@@ -21,7 +21,7 @@ typedef struct {
 /* The bits of the first @count bytes of a stride, or all of them. */
 static inline uint64_t bits_below(ptrdiff_t count)
 {
-    return count < STRIDE ? (UINT64_C(1) << count) - 1 : UINT64_MAX;
+    return (size_t)count < STRIDE ? (UINT64_C(1) << (size_t)count % STRIDE) - 1 : UINT64_MAX;
 }
 
 static inline ptrdiff_t first_bit(uint64_t bits)

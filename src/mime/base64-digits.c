@@ -7,7 +7,7 @@
 typedef guint32 Groups __attribute__((vector_size(VECTOR_SIZE)));
 typedef signed char Signed __attribute__((vector_size(VECTOR_SIZE)));
 
-#define BYTES_IN_VECTOR (VECTOR_SIZE / 4 * 3)
+#define BYTES_IN_VECTOR ((size_t)VECTOR_SIZE / 4 * 3)
 
 #define REPEAT_16(index, at)                                                                       \
     index((at)), index((at) + 1), index((at) + 2), index((at) + 3), index((at) + 4),               \

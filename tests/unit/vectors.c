@@ -6,7 +6,7 @@
 #include "scan/html.h"
 #include "support/unit.h"
 
-#define ROUNDS 4000
+#define ROUNDS ((size_t)4000)
 
 /* Up to @most of the @pieces, which "|" sets apart, in a block of just that size. */
 static GBytes *jumble(GRand *dice, const char *pieces, int most)
