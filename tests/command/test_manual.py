@@ -18,7 +18,8 @@ UNINSTRUMENTED = pytest.mark.skipif(
 def test_exactly_the_header_is_exported(library):
     table = "--extern-only" if library.endswith(".a") else "--dynamic"
     symbols = execute("nm", table, "--defined-only", BUILD / "src" / library).stdout.decode()
-    assert set(re.findall(r"^\w+ [^A] (\w+)(?:@@BASEMAIL_[\d.]+)?$", symbols, re.MULTILINE)) == FUNCTIONS
+    names = re.findall(r"^\w+ [^A] (\w+)(?:@@BASEMAIL_[\d.]+)?$", symbols, re.MULTILINE)
+    assert set(names) == FUNCTIONS
 
 
 @UNINSTRUMENTED
