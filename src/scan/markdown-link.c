@@ -116,8 +116,9 @@ static bool has_file_extension(Span url)
 }
 
 /* "[sic](as he put it)" is prose, so a URL with spaces has to look like one. */
-static bool is_plausible(Span url)
+static bool is_plausible(Span written)
 {
+    Span url = span_trim_controls(written);
     Span path = span_skip(url, url_scheme(url, URL_RFC3986).length);
 
     return !has_space(url) || span_starts(path, SPAN("/")) || span_starts(url, SPAN("./")) ||

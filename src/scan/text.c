@@ -140,11 +140,22 @@ static const char *find_word_end(const TextScanner *scanner, const char *at, con
     return at;
 }
 
+/* Put on one line, such a URL would move the text after it into another quotation. */
+static bool crosses_quote_depths(const TextScanner *scanner, Span url)
+{
+    return span_has(url, '\n') &&
+           quote_depth(scanner, url.data) != quote_depth(scanner, span_end(url));
+}
+
 static void report(TextScanner *scanner, Span url)
 {
-    if (!uuencoded_blocks_cover(&scanner->uuencoded, url.data) &&
-        (url.length == 0 || !uuencoded_blocks_cover(&scanner->uuencoded, span_end(url) - 1)))
-        emit(&scanner->emitter, url);
+    if (uuencoded_blocks_cover(&scanner->uuencoded, url.data) ||
+        (url.length > 0 && uuencoded_blocks_cover(&scanner->uuencoded, span_end(url) - 1)))
+        return;
+
+    Emitter emitter = scanner->emitter;
+    emitter.reference.is_only_listed |= crosses_quote_depths(scanner, url);
+    emit(&emitter, url);
 }
 
 /* The URL from @start to a closing bracket (RFC 3986 appendix C), or a span with no data. */

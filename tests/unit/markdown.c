@@ -49,6 +49,7 @@ static const Listing commonmark[] = {
 static const Listing html2text[] = {
     {"[a](b-\nc) [a](d-\r\ne \"f \"g\" h\")", "b-c=a|d-e=a"},
     {"> [a](b-\n> c)", "b-c=a"},
+    {"[a](\027\fhttp://b/c.pdf)", "http://b/c.pdf=a"},
     {"![a](b \\(1\\).png) [a](/c\nd) [a](http://e/f g)", "!b (1).png=a|/c d=a|http://e/f g=a"},
     {"[sic](as he put it) [a](b\"c\" d\") [a]( \"b c\") [a](<b c) [a](b c.pdf", ""},
     {"[1]: see a.pdf\n\n[2]: http://b/ is good\n[3]: c\n\n[d](see http://e/f.html)",

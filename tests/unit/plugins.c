@@ -73,6 +73,17 @@ TEST(a_reference_says_whether_a_replacement_counts)
     assert_string_equal(text->str, "2 0 cid:i%40x\n- 0 cid:none\n- 1 http://r/\n");
 }
 
+TEST(a_replacement_never_joins_lines_of_different_quotations)
+{
+    static const char text[] = "\n> <http://a/\n> b>\n\n> <http://c/\nd> e\n";
+    g_autoptr(GBytes) input = g_bytes_new_static(text, strlen(text));
+    g_autoptr(BasemailResult) result = basemail_rewrite(NULL, input, replace_all, NULL, NULL);
+    g_autoptr(GBytes) output = basemail_result_get_bytes(result, NULL);
+    g_autofree char *written = g_strndup(g_bytes_get_data(output, NULL), g_bytes_get_size(output));
+
+    assert_string_equal(written, "\n> <http://r/>\n\n> <http://c/\nd> e\n");
+}
+
 TEST(the_host_of_a_bare_part_may_replace_a_cid)
 {
     g_autoptr(BasemailOptions) options = unit_options("type=text/html");
