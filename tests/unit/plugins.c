@@ -193,6 +193,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(listed_entities_outlast_their_input),
         cmocka_unit_test(a_reference_says_whether_a_replacement_counts),
+        cmocka_unit_test(a_replacement_never_joins_lines_of_different_quotations),
         cmocka_unit_test(the_host_of_a_bare_part_may_replace_a_cid),
         cmocka_unit_test(a_call_can_be_stopped),
         cmocka_unit_test(a_header_is_read_as_text),
