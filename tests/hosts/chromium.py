@@ -13,6 +13,8 @@ FLAGS = [
     "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync",
     "--disable-background-networking", "--disable-component-update", "--hide-scrollbars",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--remote-debugging-pipe",
+    # A tile that is drawn again in part may have its edges smoothed differently.
+    "--disable-partial-raster",
     # With every frame in one process, the requests of all of them are seen.
     "--disable-site-isolation-trials", "--disable-features=IsolateSandboxedIframes",
     *(["--no-sandbox"] if os.geteuid() == 0 else []),

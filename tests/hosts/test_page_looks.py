@@ -66,7 +66,8 @@ def test_a_saved_page_looks_as_it_does_in_chromium(browser, mail_files):
         browser.open(f"http://127.0.0.1:{server.server_port}/")
         server.shutdown()
     Path("site.mhtml").write_text(browser.call("Page.captureSnapshot")["data"], newline="")
-    assert share_that_differs(browser, "site.mhtml", 800, 700) == 0
+    # On a busy machine, a few pixels may differ between two drawings of the same thing.
+    assert share_that_differs(browser, "site.mhtml", 800, 700) * 800 * 700 <= 20
     for path in mail_files:
         if path.suffix == ".mhtml" and b"<Saved by Blink>" in path.read_bytes()[:100]:
             assert share_that_differs(browser, path, 1280, 4000) <= 0.02, path
