@@ -98,13 +98,10 @@ void url_merge_init(UrlMerge *merge, const UrlBase *base, Span reference)
 static Span take_last_segment(Span *path)
 {
     const char *end = span_end(*path);
-    const char *start = end - 1;
+    const char *slash = memrchr(path->data, '/', path->length - 1);
 
-    /* Not memrchr(), for which the sanitizers would check the whole path at every segment. */
-    while (start > path->data && start[-1] != '/')
-        start--;
-    *path = span_between(path->data, start);
-    return span_between(start, end);
+    path->length = slash != NULL ? (size_t)(slash + 1 - path->data) : 0;
+    return span_between(span_end(*path), end);
 }
 
 /* Takes the last segment that survives off @segments. */

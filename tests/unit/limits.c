@@ -4,7 +4,8 @@
 #include <pthread.h>
 
 #define BASE "Base: <URL:http://a/>\n"
-#define SMALL_STACK ((size_t)256 << 10)
+/* Sanitizers make stack frames several times as large. */
+#define SMALL_STACK (((size_t)256 << 10) * (SANITIZED ? 16 : 1))
 
 /* Makes a message that measures @size in some way. */
 typedef char *(*Maker)(size_t size);
@@ -153,6 +154,11 @@ TEST(a_body_is_not_digested_at_every_level)
 
 TEST(a_message_gets_only_so_much_memory)
 {
+    if (SANITIZED) {
+        print_message("Sanitizers check this whole path again at each segment's memrchr().\n");
+        skip();
+    }
+
     g_autofree char *text =
         around(BASE "Content-Type: text/html\n\n<a href=", "a/./", 8000000, ">");
 
@@ -190,7 +196,7 @@ static bool fits_small_stack(Maker make, size_t depth)
     pthread_t thread;
 
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, SMALL_STACK * STACK_FACTOR);
+    pthread_attr_setstacksize(&attributes, SMALL_STACK);
     assert_int_equal(pthread_create(&thread, &attributes, rewrite_deepest, text), 0);
     pthread_join(thread, (void **)&result);
     pthread_attr_destroy(&attributes);

@@ -26,8 +26,7 @@ units = [
 flags = [
   # The rows of a table leave out the fields that they do not use.
   '-Wno-missing-field-initializers',
-  # Sanitizers make stack frames several times as large.
-  '-DSTACK_FACTOR=@0@'.format(get_option('b_sanitize') == 'none' ? 1 : 16),
+  '-DSANITIZED=@0@'.format(get_option('b_sanitize') == 'none' ? 0 : 1),
 ]
 
 # Hiding a feature from the C library makes the wide files use narrower vectors.
