@@ -98,7 +98,10 @@ static BasemailReason judge_under_base(Link *link)
         return base->refusal;
     if (base->has_uncertain_query && (link->url.length == 0 || *link->url.data == '#'))
         return BASEMAIL_REASON_CHARSET;
-    return base->follows_browsers && whatwg_differs(link->url, base->is_special)
+
+    /* A base element is read as browsers read it, whatever the rules of the base around it. */
+    bool follows_browsers = base->follows_browsers || link->reference->role == ROLE_BASE;
+    return follows_browsers && whatwg_differs(link->url, base->is_special)
                ? BASEMAIL_REASON_AMBIGUOUS
                : BASEMAIL_REASON_NONE;
 }
