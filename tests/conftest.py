@@ -33,7 +33,8 @@ def backups(monkeypatch):
 @pytest.fixture(autouse=True)
 def scratch(monkeypatch):
     """Each test works in a folder of its own, which is also its home."""
-    with tempfile.TemporaryDirectory(prefix="basemail-") as folder:
+    # A program whose terminal has just closed may still save its history there.
+    with tempfile.TemporaryDirectory(prefix="basemail-", ignore_cleanup_errors=True) as folder:
         os.chmod(folder, 0o755)
         monkeypatch.chdir(folder)
         monkeypatch.setenv("HOME", folder)
