@@ -109,11 +109,18 @@ static UrlRules choose_rules(const Budget *budget, bool prefers_rfc1808)
                : URL_RFC3986;
 }
 
-void base_append_resolved(const Base *base, Span reference, Buffer *out)
+bool base_needs_respelling(const Base *base, Span reference, bool is_base_element)
+{
+    /* A base element is read as browsers read it, whatever the rules of the base around it. */
+    return (base->follows_browsers || is_base_element) &&
+           whatwg_differs(reference, base->is_special);
+}
+
+void base_append_resolved(const Base *base, Span reference, bool is_base_element, Buffer *out)
 {
     g_auto(Buffer) respelled = buffer_new(out->memory);
 
-    if (base->follows_browsers && whatwg_differs(reference, base->is_special)) {
+    if (base_needs_respelling(base, reference, is_base_element)) {
         whatwg_append_respelled(&respelled, reference, base->is_special);
         reference = buffer_span(&respelled);
     }
@@ -122,14 +129,9 @@ void base_append_resolved(const Base *base, Span reference, Buffer *out)
 
 static Base *create_relative(Budget *budget, Span url, Origin origin, const Base *outer)
 {
-    g_auto(Buffer) respelled = buffer_new(budget->memory);
     g_auto(Buffer) resolved = buffer_new(budget->memory);
 
-    if (origin.source == BASEMAIL_SOURCE_CONTENT) {
-        whatwg_append_respelled(&respelled, url, outer->is_special);
-        url = buffer_span(&respelled);
-    }
-    base_append_resolved(outer, url, &resolved);
+    base_append_resolved(outer, url, origin.source == BASEMAIL_SOURCE_CONTENT, &resolved);
     budget_derive(budget, resolved.length);
 
     /* It has the scheme of the outer base, which has been found usable. */

@@ -35,5 +35,8 @@ static inline bool base_is_usable(const Base *base)
     return base != NULL && base->refusal == BASEMAIL_REASON_NONE;
 }
 
+/* Whether @reference must lead where a browser takes it, and the resolver alone would not. */
+bool base_needs_respelling(const Base *base, Span reference, bool is_base_element);
+
 /* Appends the URL that @reference means under @base. */
-void base_append_resolved(const Base *base, Span reference, Buffer *out);
+void base_append_resolved(const Base *base, Span reference, bool is_base_element, Buffer *out);

@@ -36,7 +36,7 @@ static Span drop_fragment(Span url)
 static Span resolve(Related *related, const Base *base, Span url)
 {
     related->resolved.length = 0;
-    base_append_resolved(base, url, &related->resolved);
+    base_append_resolved(base, url, false, &related->resolved);
     /* Each reference is resolved up to four times, to be compared. */
     budget_derive(related->budget, related->resolved.length / 4);
     return drop_fragment(buffer_span(&related->resolved));

@@ -98,10 +98,9 @@ static BasemailReason judge_under_base(Link *link)
         return base->refusal;
     if (base->has_uncertain_query && (link->url.length == 0 || *link->url.data == '#'))
         return BASEMAIL_REASON_CHARSET;
-
-    /* A base element is read as browsers read it, whatever the rules of the base around it. */
-    bool follows_browsers = base->follows_browsers || link->reference->role == ROLE_BASE;
-    return follows_browsers && whatwg_differs(link->url, base->is_special)
+    if (place_forbids_base(link->reference->place, base->url.text))
+        return BASEMAIL_REASON_TEMPLATE;
+    return base_needs_respelling(base, link->url, link->reference->role == ROLE_BASE)
                ? BASEMAIL_REASON_AMBIGUOUS
                : BASEMAIL_REASON_NONE;
 }
@@ -207,17 +206,19 @@ static void append_with_scheme(const Link *link, Buffer *out)
 
 bool link_append_url(const Link *link, Buffer *out)
 {
+    bool is_base_element = link->reference->role == ROLE_BASE;
+
     if (link->action == BASEMAIL_ACTION_ABSOLUTE) {
         Span rest = drop_redundant_scheme(link);
 
         if (rest.length < link->url.length && !url_is_absolute(rest, URL_RFC3986))
-            base_append_resolved(link->base, rest, out);
+            base_append_resolved(link->base, rest, is_base_element, out);
         else
             buffer_append(out, link->url);
     } else if (link->lacks.length > 0) {
         append_with_scheme(link, out);
     } else if (link->resolves) {
-        base_append_resolved(link->base, link->url, out);
+        base_append_resolved(link->base, link->url, is_base_element, out);
     } else {
         return false;
     }

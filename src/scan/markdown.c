@@ -61,15 +61,24 @@ static void report_bare_urls(Document *document, const char *until)
 }
 
 /* A <URL:...> counts only where it is an autolink. Elsewhere, an edit could change the markup. */
-static void report_wrapper(Document *document, const TextBlock *block, Span wrapper)
+static void report_wrapper(const Inlines *inlines, Span wrapper)
 {
+    Document *document = inlines->document;
+
     if (document->sink == NULL)
         return;
-    wrapper = text_block_locate(block, wrapper);
+    wrapper = text_block_locate(inlines->block, wrapper);
     report_bare_urls(document, wrapper.data);
-    document->prose.emitter.reference.is_only_listed =
+
+    TextScanner *prose = &document->prose;
+    Reference *reference = &prose->emitter.reference;
+
+    reference->is_only_listed =
+        inlines->has_near_miss ||
         markdown_holds_markup(span_between(wrapper.data + 1, span_end(wrapper) - 1));
-    text_scanner_scan(&document->prose, wrapper);
+    reference->place.follows_open_markup = inlines->has_near_miss;
+    text_scanner_scan(prose, wrapper);
+    reference->place.follows_open_markup = false;
     document->reported = span_end(wrapper);
 }
 
@@ -166,7 +175,7 @@ static const char *skip_angle_brackets(Inlines *inlines, const char *at)
     const char *after = skip_autolink(at, inlines->end);
 
     if (after != NULL && span_starts_nocase(span_between(at, after), TEXT_WRAPPER_OPENING))
-        report_wrapper(inlines->document, inlines->block, span_between(at, after));
+        report_wrapper(inlines, span_between(at, after));
     if (after == NULL && inlines->document->dialect == MARKDOWN_COMMONMARK)
         after = raw_html_skip(span_between(at, inlines->end), &inlines->unclosed_html);
     inlines->has_near_miss |= after == NULL;

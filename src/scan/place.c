@@ -99,5 +99,11 @@ bool place_forbids_resolving(Place place, Span url)
         return span_has(url, '<');
     if (place.language == LANGUAGE_HTML)
         return span_has(url, '<') && span_has_text(url, SPAN("</"));
-    return place.language == LANGUAGE_MARKDOWN && markdown_cancels_markup(url);
+    return (place.language == LANGUAGE_MARKDOWN || place.follows_open_markup) &&
+           markdown_cancels_markup(url);
+}
+
+bool place_forbids_base(Place place, Span base)
+{
+    return place.follows_open_markup && markdown_holds_markup(base);
 }

@@ -30,6 +30,8 @@ typedef struct {
     guint8 frames;    /* how many srcdoc attributes are around it */
     bool in_srcset;
     bool keeps_spaces; /* in a header: only folds are dropped */
+    /* A <URL:...> in Markdown, after text that began like a link or a tag and was not finished. */
+    bool follows_open_markup;
 } Place;
 
 /*
@@ -40,3 +42,6 @@ void place_append(Buffer *out, Place place, Span url, bool whole);
 
 /* Whether the bytes that resolving would remove from @url matter to the markup at @place. */
 bool place_forbids_resolving(Place place, Span url);
+
+/* Whether text from @base, which cannot be escaped at @place, could change the markup there. */
+bool place_forbids_base(Place place, Span base);

@@ -153,9 +153,12 @@ static void report(TextScanner *scanner, Span url)
         (url.length > 0 && uuencoded_blocks_cover(&scanner->uuencoded, span_end(url) - 1)))
         return;
 
-    Emitter emitter = scanner->emitter;
-    emitter.reference.is_only_listed |= crosses_quote_depths(scanner, url);
-    emit(&emitter, url);
+    Reference *reference = &scanner->emitter.reference;
+    bool all_are_only_listed = reference->is_only_listed;
+
+    reference->is_only_listed |= crosses_quote_depths(scanner, url);
+    emit(&scanner->emitter, url);
+    reference->is_only_listed = all_are_only_listed;
 }
 
 /* The URL from @start to a closing bracket (RFC 3986 appendix C), or a span with no data. */

@@ -86,7 +86,7 @@ static const Entity *find_under(const Base *base, Span url, Related *related)
 
     if (base == NULL || !base_is_well_formed(base->url.text))
         return NULL;
-    base_append_resolved(base, url, &resolved);
+    base_append_resolved(base, url, false, &resolved);
     return related_find(related, buffer_span(&resolved));
 }
 

@@ -145,17 +145,24 @@ TEST(a_link_that_a_callback_keeps_holds_the_base)
                            SPAN("<base href=http://a/><a href=http://a/g><a href=kept>")));
 }
 
-TEST(a_link_that_stays_is_listed_where_a_browser_goes)
+static void check_listed(const char *text, const char *expected)
 {
-    const char text[] = WEB HTML "<a href=///o/../p><a href=x/%2e%2e/../g><a href=http:g><a "
-                                 "href=mailto:a\\b><a href=https://x\\y>";
     g_autoptr(GBytes) input = g_bytes_new_static(text, strlen(text));
     g_autolist(BasemailReference) list = basemail_list_references(NULL, input, NULL);
     g_autoptr(GString) urls = g_string_new(NULL);
 
     for (GList *item = list; item != NULL; item = item->next)
         g_string_append_printf(urls, "%s ", ((BasemailReference *)item->data)->url);
-    assert_string_equal(urls->str, "http://o/p http://a/g http://a/b/g mailto:a\\b https://x/y ");
+    assert_string_equal(urls->str, expected);
+}
+
+TEST(a_link_that_stays_is_listed_where_a_browser_goes)
+{
+    check_listed(WEB HTML "<a href=///o/../p><a href=x/%2e%2e/../g><a href=http:g><a "
+                          "href=mailto:a\\b><a href=https://x\\y>",
+                 "http://o/p http://a/g http://a/b/g mailto:a\\b https://x/y ");
+    check_listed("Base: <URL:http://a/>\n" HTML "<base href=///o/><a href=g>",
+                 "http://o/ http://o/g ");
 }
 
 int main(void)
