@@ -45,6 +45,14 @@ static inline Span span_head(Span span, size_t count)
     return (Span){span.data, MIN(count, span.length)};
 }
 
+/* The same for UTF-8 @text, but shorter if that would cut a character in two. */
+static inline Span span_head_utf8(Span text, size_t length)
+{
+    while (length > 0 && length < text.length && (text.data[length] & 0xC0) == 0x80)
+        length--;
+    return span_head(text, length);
+}
+
 /* All but the first @count bytes. */
 static inline Span span_skip(Span span, size_t count)
 {

@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/streams.h"
+#include "convert/long-text.h"
 #include "io/text.h"
 
 #include <unistd.h>
@@ -34,7 +35,7 @@ static void paint(const Drawing *drawing, const char *style, const char *text)
         text_append(out, style);
         text_append(out, "m");
     }
-    text_append_printable(out, text);
+    message_append_printable(drawing->message, text);
     if (drawing->has_colour)
         text_append(out, "\033[0m");
 }
@@ -107,7 +108,7 @@ static void draw_reference(const BasemailReference *reference, void *data)
     draw_stems(drawing, drawing->depth + 1);
     paint(drawing, DIM, reference->where);
     text_append(out, " ");
-    text_append_printable(out, *reference->raw != '\0' ? reference->raw : "\"\"");
+    message_append_printable(drawing->message, *reference->raw != '\0' ? reference->raw : "\"\"");
     if (reference->action == BASEMAIL_ACTION_RESOLVED) {
         text_append(out, " -> ");
         paint(drawing, GREEN, reference->url);
@@ -142,7 +143,7 @@ static int run_explain(Settings *settings, char **operands)
     static bool has_colour;
 
     has_colour = wants_colour();
-    settings->run.task = (Task){.work = draw_message, .data = &has_colour};
+    settings->run.task = (Task){.work = draw_message, .data = &has_colour, .only_lists = true};
     return stdout_report(settings, operands);
 }
 

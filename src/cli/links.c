@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/repeats.h"
 #include "cli/streams.h"
+#include "convert/long-text.h"
 #include "io/text.h"
 
 static struct {
@@ -41,9 +42,11 @@ static const Option options[] = {
     {0},
 };
 
-static void append_line(Buffer *out, const BasemailReference *reference)
+static void append_line(Message *message, const BasemailReference *reference)
 {
-    text_append_printable(out, reference->url);
+    Buffer *out = message->out;
+
+    message_append_printable(message, reference->url);
     if (given.text) {
         buffer_append_byte(out, '\t');
         text_append_printable(out, reference->text != NULL ? reference->text : "");
@@ -95,11 +98,10 @@ static void append_object(Listing *listing, const BasemailReference *reference)
     buffer_append(out, buffer_span(&listing->opening));
     append_member(out, ",\"part\":", reference->part);
     append_member(out, ",\"where\":", reference->where);
-    append_member(out, ",\"raw\":", reference->raw);
-    /* One URL can be as long as its message. The filter of repeats needs whole lines, though. */
-    if (!given.unique)
-        message_flush(listing->message);
-    append_member(out, ",\"url\":", reference->url);
+    text_append(out, ",\"raw\":");
+    message_append_json(listing->message, reference->raw);
+    text_append(out, ",\"url\":");
+    message_append_json(listing->message, reference->url);
     append_member(out, ",\"base\":", reference->base);
     append_name(out, ",\"base_source\":", basemail_source_name(reference->base_source));
     append_name(out, ",\"action\":", basemail_action_name(reference->action));
@@ -124,7 +126,7 @@ static void list_reference(const BasemailReference *reference, void *data)
     if (given.json)
         append_object(listing, reference);
     else
-        append_line(message->out, reference);
+        append_line(message, reference);
     message_flush(message);
 }
 
@@ -144,8 +146,10 @@ static int run_links(Settings *settings, char **operands)
 {
     g_autoptr(Repeats) repeats = given.unique ? repeats_new(given.text && !given.json) : NULL;
 
-    settings->run.task =
-        (Task){.work = list_links, .finish = given.unique ? repeats_filter : NULL, .data = repeats};
+    settings->run.task = (Task){.work = list_links,
+                                .finish = given.unique ? repeats_filter : NULL,
+                                .data = repeats,
+                                .only_lists = true};
     return stdout_report(settings, operands);
 }
 

@@ -30,6 +30,7 @@ store_sources = files(
   '../convert/copy.c',
   '../convert/folder-files.c',
   '../convert/in-place.c',
+  '../convert/long-text.c',
   '../convert/pass.c',
   '../convert/pipeline.c',
   '../convert/reports.c',

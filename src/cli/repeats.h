@@ -14,10 +14,7 @@ void repeats_free(Repeats *repeats);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repeats, repeats_free)
 
 /* A task's work() calls this before it appends each line. */
-static inline void repeats_append_key(Buffer *out, const char *url)
-{
-    buffer_append(out, (Span){url, strlen(url) + 1});
-}
+void repeats_append_key(Buffer *out, const char *url);
 
 /* A task's finish(), whose data is a Repeats. */
 bool repeats_filter(const Report *report, Output *output, void *data, GError **error);

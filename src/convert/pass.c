@@ -24,6 +24,7 @@ typedef struct Batch {
     Flow *flow;
     const Turn *turn;
     size_t report_start; /* of the message being worked on */
+    bool has_flushed;    /* some of that message's report has been passed on */
     bool is_dropped;     /* message_flush() could not pass its reports on */
 
     Slices slices;
@@ -125,6 +126,7 @@ void message_flush(Message *message)
                         !pipeline_wait_for(batch->turn) || !deliver(flow, batch);
     reports_empty(&batch->made);
     batch->report_start = 0;
+    batch->has_flushed = true;
 }
 
 static bool is_lack_of_memory(const GError *error)
@@ -141,12 +143,14 @@ static void work_on_message(const Flow *flow, Batch *batch, Message *message, si
     GError *refusal = NULL;
 
     batch->report_start = out->length;
+    batch->has_flushed = false;
     message->bytes = bytes;
     message->result = NULL;
     message->out_replaces_text = false;
     if (run->count != NULL)
         run->count(message, NULL, &refusal);
-    if (!run->task.work(message, run->task.data, refusal == NULL ? &refusal : NULL))
+    if (!run->task.work(message, run->task.data, refusal == NULL ? &refusal : NULL) &&
+        !run->task.only_lists && !batch->has_flushed)
         out->length = batch->report_start;
     if (refusal != NULL) {
         batch->made.memory.exhausted |= is_lack_of_memory(refusal);
@@ -283,10 +287,11 @@ static void tell(Pass *pass, const Batch *batch)
         const Outcome *outcome = BUFFER_ITEMS(&batch->outcomes, Outcome) + i;
 
         if (outcome->refusal != NULL && outcome->number > pass->told)
-            run_notice(pass->run,
-                       outcome->refusal->domain == IO_ERROR ? NOTICE_ERRORS : NOTICE_WARNINGS,
-                       "%s: message %" G_GUINT64_FORMAT " left as it is: %s", pass->file->path,
-                       outcome->number, outcome->refusal->message);
+            run_notice(
+                pass->run, outcome->refusal->domain == IO_ERROR ? NOTICE_ERRORS : NOTICE_WARNINGS,
+                "%s: message %" G_GUINT64_FORMAT " %s: %s", pass->file->path, outcome->number,
+                pass->run->task.only_lists ? "not listed in full" : "left as it is",
+                outcome->refusal->message);
     }
     totals_add(&pass->totals, &batch->totals);
     pass->told = MAX(pass->told, pass->totals.messages);

@@ -40,7 +40,7 @@ typedef struct {
 
 /*
  * Passes on what the task has appended so far, if that is much. A task whose report can be far
- * larger than its message calls this between lines, and finish() then gets that report in several
+ * larger than its message calls this now and then, and finish() then gets that report in several
  * pieces.
  */
 void message_flush(Message *message);
@@ -54,8 +54,9 @@ typedef struct {
 
 typedef struct {
     /*
-     * Called on any thread. An error refuses the message: it is named and stays as it is, its
-     * report is dropped, and the rest goes on. Only a lack of memory fails the whole file.
+     * Called on any thread. An error refuses the message: it is named and stays as it is, and the
+     * rest goes on. Its report is dropped, unless the task only lists or some has been passed on.
+     * Only a lack of memory fails the whole file.
      */
     bool (*work)(Message *message, void *data, GError **error);
     /*
@@ -65,4 +66,5 @@ typedef struct {
     bool (*finish)(const Report *report, Output *output, void *data, GError **error);
     GDestroyNotify free_memo;
     void *data;
+    bool only_lists; /* so what it had listed of a message before an error is still true */
 } Task;

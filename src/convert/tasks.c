@@ -1,5 +1,6 @@
 #include "convert/tasks.h"
 
+#include "convert/long-text.h"
 #include "io/text.h"
 
 /* A message that was converted more often than this keeps the earlier conversions. */
@@ -44,9 +45,9 @@ static void show_link(const BasemailReference *reference, void *data)
     text_append(out, "  ");
     text_append_printable(out, reference->where);
     text_append(out, " ");
-    text_append_printable(out, *reference->raw != '\0' ? reference->raw : "\"\"");
+    message_append_printable(message, *reference->raw != '\0' ? reference->raw : "\"\"");
     text_append(out, " -> ");
-    text_append_printable(out, reference->url);
+    message_append_printable(message, reference->url);
     text_append(out, "\n");
     message_flush(message);
 }

@@ -37,7 +37,7 @@ static void append_unsafe(Buffer *out, const char *at, Character character, bool
         buffer_append_hex(out, "%", at[i]);
 }
 
-static void append_escaped(Buffer *out, Span text, bool json)
+void text_append_escaped(Buffer *out, Span text, bool json)
 {
     const char *end = span_end(text);
     const char *plain = text.data;
@@ -61,7 +61,7 @@ static void append_escaped(Buffer *out, Span text, bool json)
 
 void text_append_printable(Buffer *out, const char *text)
 {
-    append_escaped(out, span_of_string(text), false);
+    text_append_escaped(out, span_of_string(text), false);
 }
 
 void text_append_json(Buffer *out, const char *text)
@@ -71,6 +71,6 @@ void text_append_json(Buffer *out, const char *text)
         return;
     }
     buffer_append_byte(out, '"');
-    append_escaped(out, span_of_string(text), true);
+    text_append_escaped(out, span_of_string(text), true);
     buffer_append_byte(out, '"');
 }

@@ -13,3 +13,6 @@ void text_append_printable(Buffer *out, const char *text);
 
 /* Appends a JSON string, or null. The same characters are escaped, and bad bytes become U+FFFD. */
 void text_append_json(Buffer *out, const char *text);
+
+/* Escapes @text in one of those two ways, and adds no quotation marks. */
+void text_append_escaped(Buffer *out, Span text, bool json);

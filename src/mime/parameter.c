@@ -110,9 +110,27 @@ Span parameter_find(Span parameters, Span name, char **decoded)
     return *decoded != NULL ? span_of_string(*decoded) : SPAN("");
 }
 
-void parameter_append_text(Span parameters, Span name, Buffer *out)
+bool parameter_is_one_of(Span parameters, Span name, const char *words)
+{
+    g_autofree char *decoded = NULL;
+
+    return span_in_list_nocase(parameter_find(parameters, name, &decoded), words);
+}
+
+static void append_text(Span parameters, Span name, Buffer *out)
 {
     g_autofree char *decoded = NULL;
 
     words_decode_text(parameter_find(parameters, name, &decoded), out);
+}
+
+void parameters_append_file_name(const Entity *entity, Buffer *out)
+{
+    size_t start = out->length;
+    Span parameters;
+
+    entity_disposition(entity, &parameters);
+    append_text(parameters, SPAN("filename"), out);
+    if (out->length == start)
+        append_text(entity->parameters, SPAN("name"), out);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bytes/buffer.h"
+#include "mime/entity.h"
 
 /*
  * The value of the lower-case parameter @name in @parameters; empty if there is none. A value
@@ -9,5 +10,8 @@
  */
 Span parameter_find(Span parameters, Span name, char **decoded);
 
-/* Appends the value of a parameter that is meant for people, such as a file name, as UTF-8. */
-void parameter_append_text(Span parameters, Span name, Buffer *out);
+/* Whether the parameter @name is, in any letter case, one of the space-separated @words. */
+bool parameter_is_one_of(Span parameters, Span name, const char *words);
+
+/* Appends the file name that the parameters of @entity give, if any, as UTF-8. */
+void parameters_append_file_name(const Entity *entity, Buffer *out);

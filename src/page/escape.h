@@ -11,14 +11,6 @@
 
 #define APPEND(out, literal) buffer_append((out), SPAN(literal))
 
-/* At most @length bytes from the start of @text, and no part of a character. */
-static inline Span text_head(Span text, size_t length)
-{
-    while (length > 0 && length < text.length && (text.data[length] & 0xC0) == 0x80)
-        length--;
-    return span_head(text, length);
-}
-
 /* Appends plain @text. */
 void escape_text(Buffer *out, Span text);
 

@@ -19,12 +19,8 @@ static void append_location(const Entity *entity, Buffer *name)
 bool files_append_name(const Part *part, Buffer *out)
 {
     g_auto(Buffer) text = buffer_new(out->memory);
-    Span parameters;
 
-    entity_disposition(part->entity, &parameters);
-    parameter_append_text(parameters, SPAN("filename"), &text);
-    if (text.length == 0)
-        parameter_append_text(part->entity->parameters, SPAN("name"), &text);
+    parameters_append_file_name(part->entity, &text);
     if (text.length == 0 && !part->entity->is_message)
         append_location(part->entity, &text);
 

@@ -15,7 +15,7 @@
 
 static void append_label(Span text, Buffer *out)
 {
-    Span shown = text_head(text, MAX_CELL);
+    Span shown = span_head_utf8(text, MAX_CELL);
 
     escape_label(out, shown);
     if (shown.length < text.length)

@@ -81,7 +81,7 @@ void page_write_text(Page *page, Buffer *out, Span text, EscapeFunction escape)
     if (!page->shows_content)
         page->shows_content = skip_spaces(text.data, span_end(text)) < span_end(text);
     while (text.length > 0 && page_has_room(page, out)) {
-        Span piece = text_head(text, TEXT_PIECE);
+        Span piece = span_head_utf8(text, TEXT_PIECE);
 
         escape(out, piece);
         text = span_skip(text, piece.length);
@@ -91,7 +91,7 @@ void page_write_text(Page *page, Buffer *out, Span text, EscapeFunction escape)
 void page_offer_title(Page *page, Span title, EscapeFunction escape)
 {
     if (page->title.length == 0)
-        escape(&page->title, text_head(span_trim(title), MAX_TITLE));
+        escape(&page->title, span_head_utf8(span_trim(title), MAX_TITLE));
 }
 
 void page_enter_tree(Page *page, const Part *root)

@@ -128,24 +128,17 @@ static void write_link(const Reference *reference, void *data)
     end_link(text);
 }
 
-static bool has_parameter(const Entity *entity, Span name, Span value)
-{
-    g_autofree char *decoded = NULL;
-
-    return span_equal_nocase(parameter_find(entity->parameters, name, &decoded), value);
-}
-
 void plain_text_write(Source *source, Buffer *out)
 {
-    const Entity *entity = source->part->entity;
+    Span parameters = source->part->entity->parameters;
     Span body = source->text;
     PlainText text = {
         .source = source,
         .out = out,
         .at = body.data,
         .next_line = body.data,
-        .flowed = has_parameter(entity, SPAN("format"), SPAN("flowed")),
-        .deletes_spaces = has_parameter(entity, SPAN("delsp"), SPAN("yes")),
+        .flowed = parameter_is_one_of(parameters, SPAN("format"), "flowed"),
+        .deletes_spaces = parameter_is_one_of(parameters, SPAN("delsp"), "yes"),
     };
 
     APPEND(out, "<div class=\"text\">");

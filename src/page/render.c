@@ -50,14 +50,11 @@ static void note_encryption(Page *page)
 /* Says so if the content of @entity is wrapped in a way that only a key or a mail program opens. */
 static void note_wrapping(Page *page, const Entity *entity)
 {
-    g_autofree char *decoded = NULL;
-
     if (entity_is(entity, "multipart", "encrypted")) {
         note_encryption(page);
     } else if (entity_is(entity, "application", "pkcs7-mime x-pkcs7-mime")) {
-        Span kind = parameter_find(entity->parameters, SPAN("smime-type"), &decoded);
-
-        if (span_in_list_nocase(kind, "signed-data compressed-data certs-only"))
+        if (parameter_is_one_of(entity->parameters, SPAN("smime-type"),
+                                "signed-data compressed-data certs-only"))
             write_note(page, "This content is packed in an S/MIME file, and cannot be shown here.");
         else
             note_encryption(page);

@@ -112,9 +112,7 @@ static void describe_header(Strings *strings, const Entity *entity, BasemailEnti
     lower_string(strings);
     end_optional_string(strings, &out->disposition);
 
-    parameter_append_text(parameters, SPAN("filename"), text);
-    if (text->length == strings->start)
-        parameter_append_text(entity->parameters, SPAN("name"), text);
+    parameters_append_file_name(entity, text);
     end_optional_string(strings, &out->filename);
 }
 

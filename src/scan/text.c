@@ -6,21 +6,14 @@
 
 #include <stdint.h>
 
-static bool parameter_is(Span parameters, Span name, Span value)
-{
-    g_autofree char *decoded = NULL;
-
-    return span_equal_nocase(parameter_find(parameters, name, &decoded), value);
-}
-
 TextRules text_rules_for(const AsciiView *view, Span parameters, bool bare)
 {
     CharsetFamily family = view->charset->family;
 
     return (TextRules){
         .bare = bare,
-        .deletes_spaces = bare && parameter_is(parameters, SPAN("delsp"), SPAN("yes")) &&
-                          parameter_is(parameters, SPAN("format"), SPAN("flowed")),
+        .deletes_spaces = bare && parameter_is_one_of(parameters, SPAN("delsp"), "yes") &&
+                          parameter_is_one_of(parameters, SPAN("format"), "flowed"),
         .is_east_asian = !view->converted && family != CHARSET_UTF_8 &&
                          family != CHARSET_UNDECLARED && family != CHARSET_SINGLE_BYTE,
     };

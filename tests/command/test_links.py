@@ -1,5 +1,7 @@
 """The options of links, and today's mail through the command."""
 
+import base64
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -81,18 +83,57 @@ def test_unique_spans_messages_and_files(jobs):
     assert listed("--unique", "-j", jobs, "mail/a", "mail/b", "mail/c") == expected
 
 
-@pytest.mark.skipif(meson_option("b_sanitize") != "none", reason="sanitizers hold freed memory")
-@pytest.mark.parametrize("option", ["--unique", "--json"])
-def test_memory_does_not_grow_with_repeats(option):
-    def peak_megabytes(messages):
-        Path("box").write_bytes(mbox(messages))
-        command = ["/usr/bin/time", "-f%M", BASEMAIL, "links", option, "-j1", "box"]
-        with open(os.devnull, "wb") as nowhere:
-            done = subprocess.run(command, stdout=nowhere, stderr=subprocess.PIPE, check=True)
-        return int(done.stderr) / 1024
+def test_unique_tells_very_long_urls_apart():
+    first, second = ("\u20ac" * 500000 + last for last in "12")
+    page = page_of(["a", first, first, "b", second, first, "a", "c"])
+    expected = [f"http://a/{name}" for name in ["a", first, "b", second, "c"]]
+    assert listed("--unique", input=page) == expected
+    assert listed("--unique", "--text", input=page) == [f"{url}\tx" for url in expected]
+    assert [each["url"] for each in links("--unique", input=page)] == expected
 
+
+@pytest.mark.parametrize("climbs", [1, 300000])
+def test_a_list_that_meets_a_limit_holds_the_links_before_it(climbs):
+    attached = b"Content-Type: text/html; name=" + b"x" * 20000 + b"\n\n"
+    refused = (
+        b"Content-Type: multipart/mixed; boundary=b\n\n--b\n"
+        + page_of(["x/../" * climbs + "first"])
+        + b"--b\nContent-Type: message/rfc822\nContent-Transfer-Encoding: base64\n\n"
+        + base64.encodebytes(attached)
+    )
+    done = run("links", "--json", input=mbox([refused, page_of(["last"])]))
+    urls = [json.loads(line)["url"] for line in done.stdout.splitlines()]
+    assert urls == ["http://a/first", "http://a/last"]
+    assert b"message 1 not listed in full: past the header" in done.stderr
+
+
+measures_memory = pytest.mark.skipif(
+    meson_option("b_sanitize") != "none", reason="sanitizers hold freed memory"
+)
+
+
+def peak_megabytes(command, messages):
+    Path("box").write_bytes(mbox(messages))
+    command = ["/usr/bin/time", "-f%M", BASEMAIL, *command.split(), "-q", "-j1", "box"]
+    with open(os.devnull, "wb") as nowhere:
+        done = subprocess.run(command, stdout=nowhere, stderr=subprocess.PIPE, check=True)
+    return int(done.stderr) / 1024
+
+
+@measures_memory
+@pytest.mark.parametrize("command", ["links --unique", "links --json"])
+def test_memory_does_not_grow_with_repeats(command):
+    small = page_of(range(100))
     large = page_of(number % 100 for number in range(200000))
-    assert peak_megabytes([large] * 8) < peak_megabytes([page_of(range(100))]) + 24
+    assert peak_megabytes(command, [large] * 8) < peak_megabytes(command, [small]) + 24
+
+
+@measures_memory
+@pytest.mark.parametrize("command", ["links --json", "links --unique --json", "explain"])
+def test_a_long_url_is_listed_within_the_memory_bound(command):
+    megabytes = 20
+    page = page_of(["g" + "\1" * (megabytes << 20) + "h"])
+    assert peak_megabytes(command, [page]) < 64 + 3 * megabytes
 
 
 def test_a_default_scheme_is_written_only_on_request():
