@@ -79,13 +79,19 @@ def test_a_saved_page_looks_as_it_does_in_chromium(browser, mail_files):
     multipart("mixed", "\n" + "word " * 99 + "x" * 300, part("message/rfc822", NEWSLETTER),
               headers=f"To: {'long' * 50}@example.org\n"),
     multipart("related", html("<img src=cid:i width=2000><pre>" + "a b " * 99), image("i")),
-], ids=["newsletter", "forwarded", "wide"])
+    multipart("related", html("<table><td><img src=cid:i><tr><td>" + "x" * 300), image("i")),
+], ids=["newsletter", "forwarded", "wide", "long word in a table"])
 def test_only_the_window_scrolls_and_only_down(browser, message, width):
     show(browser, message, width=width, height=300)
     assert browser.evaluate("""all('html, main, article, .box').filter(each =>
         each.scrollWidth > each.clientWidth + 1 || each.matches('.box') &&
         each.scrollHeight > each.clientHeight + 1).length""") == 0
     assert browser.evaluate("all('img')[0].naturalWidth") > 0
+
+
+def test_a_wide_column_does_not_break_the_words_of_its_neighbour(browser):
+    show(browser, html("<table><td><b>Unsubscribe</b><td width=100%>x", HEADERS), width=360)
+    assert browser.evaluate("all('td b')[0].getClientRects().length") == 1
 
 
 @pytest.mark.parametrize("markup, is_light", [
