@@ -106,6 +106,7 @@ wide_sources = files(
   'mime/base64-digits.c',
   'mime/header-lines.c',
   'mime/quoted-printable-decoder.c',
+  'scan/css-sieve.c',
   'scan/html-sieve.c',
 )
 

@@ -1,6 +1,7 @@
 #include "scan/css.h"
 
 #include "bytes/search.h"
+#include "scan/css-sieve.h"
 #include "scan/entities.h"
 
 #define MAX_HEX_DIGITS 6
@@ -201,13 +202,9 @@ static const char *search_mark(const CssScanner *css)
 {
     if (css->in_naming_rule || css->image_set_depth > 0 || css->in_font_face)
         return search_any(css->at, css->end, "(\"'/@\\);{}");
-
-    /* Only url() and image-set() need be looked at, and most functions are others. */
-    const char *mark = css->at;
-    while ((mark = search_any_far(mark, css->end, "(\"'/@\\")) < css->end && *mark == '(' &&
-           mark > css->at && !css->strict && !byte_is_one_of(mark[-1], "ltLT"))
-        mark++;
-    return mark;
+    if (css->strict)
+        return search_any_far(css->at, css->end, "(\"'/@\\");
+    return css_sieve(css->at, css->end);
 }
 
 static void scan_punctuation(CssScanner *css, char mark)

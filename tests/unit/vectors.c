@@ -3,6 +3,7 @@
 #include "mime/header-lines.h"
 #include "mime/header.h"
 #include "mime/quoted-printable-decoder.h"
+#include "scan/css-sieve.h"
 #include "scan/html.h"
 #include "support/unit.h"
 
@@ -111,6 +112,23 @@ TEST(fields_end_where_they_do_one_by_one)
     }
 }
 
+TEST(the_css_sieve_stops_at_the_first_mark)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(2001);
+    g_autoptr(GRegex) mark = g_regex_new("[\"'@\\\\]|/\\*|(?<=[ltLT])\\(", G_REGEX_RAW, 0, NULL);
+
+    for (size_t round = 0; round < ROUNDS; round++) {
+        g_autoptr(GBytes) bytes = jumble(dice, "rgb(1/2)|a {}| |*|(|/|url|SET|@|'|\"|\\", 90);
+        Span text = span_of_bytes(bytes);
+        g_autoptr(GMatchInfo) match = NULL;
+        int offset = (int)text.length;
+
+        if (g_regex_match_full(mark, text.data, offset, 0, 0, &match, NULL))
+            g_match_info_fetch_pos(match, 0, &offset, NULL);
+        assert_ptr_equal(css_sieve(text.data, span_end(text)), text.data + offset);
+    }
+}
+
 /* The sieve may pass over a style attribute that can hold no URL. */
 static bool matters(const Token *tag)
 {
@@ -175,6 +193,7 @@ int main(void)
         cmocka_unit_test(base64_agrees_with_glib),
         cmocka_unit_test(quoted_printable_is_decoded_and_traced_back),
         cmocka_unit_test(fields_end_where_they_do_one_by_one),
+        cmocka_unit_test(the_css_sieve_stops_at_the_first_mark),
         cmocka_unit_test(the_sieve_misses_no_tag),
     };
 
