@@ -12,10 +12,10 @@ typedef struct {
 } LinkEditor;
 
 /* Makes @link absolute. Its own bytes stay wherever they survive. */
-void link_edits_resolve(LinkEditor editor, const Link *link);
+void link_edits_resolve(const LinkEditor *editor, const Link *link);
 
 /* Writes the absolute @url in place of @link. */
-void link_edits_replace(LinkEditor editor, const Link *link, Span url);
+void link_edits_replace(const LinkEditor *editor, const Link *link, Span url);
 
 /* Removes the attribute of a ROLE_BASE @reference. */
 void link_edits_remove_attribute(Edits *edits, const Reference *reference);

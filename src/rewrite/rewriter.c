@@ -55,9 +55,9 @@ static void edit_link(Rewriter *rewriter, const Part *part, const Link *link,
     gint64 growth = editor.edits->growth;
 
     if (replacement == NULL)
-        link_edits_resolve(editor, link);
+        link_edits_resolve(&editor, link);
     else if (url_is_absolute(span_of_string(replacement), URL_RFC3986))
-        link_edits_replace(editor, link, span_of_string(replacement));
+        link_edits_replace(&editor, link, span_of_string(replacement));
     else
         budget_fail(rewriter->budget, BASEMAIL_ERROR_INVALID,
                     "a replacement is not an absolute URL");

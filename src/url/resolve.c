@@ -123,9 +123,13 @@ static inline bool take_survivor(UrlSegments *segments, Span *piece)
 
 static bool take_whole(Span *from, Span *piece)
 {
-    *piece = *from;
+    size_t length = from->length;
+
+    if (length == 0)
+        return false;
     from->length = 0;
-    return piece->length > 0;
+    *piece = (Span){from->data, length};
+    return true;
 }
 
 bool url_merge_previous(UrlMerge *merge, Span *piece)
