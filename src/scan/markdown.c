@@ -106,7 +106,8 @@ static void report(Document *document, const TextBlock *block, const char *marku
     };
 
     report_bare_urls(document, text_block_locate(block, (Span){markup, 0}).data);
-    emit(&emitter, url);
+    if (!uuencoded_blocks_touch(&document->prose.uuencoded, url))
+        emit(&emitter, url);
     document->reported = span_end(url);
 }
 

@@ -142,8 +142,7 @@ static bool crosses_quote_depths(const TextScanner *scanner, Span url)
 
 static void report(TextScanner *scanner, Span url)
 {
-    if (uuencoded_blocks_cover(&scanner->uuencoded, url.data) ||
-        (url.length > 0 && uuencoded_blocks_cover(&scanner->uuencoded, span_end(url) - 1)))
+    if (uuencoded_blocks_touch(&scanner->uuencoded, url))
         return;
 
     Reference *reference = &scanner->emitter.reference;

@@ -18,6 +18,7 @@ static const Case edits[] = {
     {"escapes", "\\[a](g) [a]\\(g) [a]([[\\.&#46;/|http://a/]]g\\))"},
     {"links do not nest", "[a [b](" G ") c](g) [a [b] c](g)\n\n[b]: " G},
     {"CRLF and a BOM", "\xEF\xBB\xBF[a]: " G "\r\n[b]: " G " 't'\r\n\r\n> [a](\r\n> " G ")\r\n"},
+    {"uuencoded data", "begin 644 a\n#[A](G)\nend\n[a](" G ")"},
     {"wrappers too", "<URL:" G "> [a](" G ") <URL:" G ">"},
     {"no wrapper whose edit could change the markup", "[a](http://z/ '<URL:g>') <URL:\n- >"},
     {"what stays", "[a](#b) [a]() [a](www.example.org) [a]({{b}}) [a](b(/../c))",
