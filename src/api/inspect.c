@@ -28,7 +28,7 @@ gboolean basemail_visit(const BasemailOptions *options, GBytes *input, BasemailE
                  error);
 }
 
-/* Copies for the host. Their memory is its own, so no limit of ours applies to them. */
+/* The copies belong to the caller, so they do not count against the memory limit of the call. */
 typedef struct {
     Memory memory;
     GList *backwards;

@@ -143,7 +143,7 @@ void backup_clear(Backup *backup)
     output_clear(&backup->lines);
 }
 
-/* The lines wait outside the index, because the file may yet be left as it is. */
+/* The lines are added to the index only at the commit, since the conversion may still fail. */
 static bool open_files(Backup *backup, GError **error)
 {
     BackupSet *set = backup->set;

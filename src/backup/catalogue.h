@@ -26,7 +26,7 @@ void catalogue_reader_free(void *data);
 typedef struct {
     Span text;
     bool in_mbox;
-    /* Of two originals that were converted to the same message, the one from here is taken. */
+    /* If two originals were converted to the same message, the one from this place is preferred. */
     const char *path;
     guint64 number;
 } StoredMessage;

@@ -19,7 +19,7 @@ static void append_edit(Buffer *out, const BasemailEdit *edit, bool is_first)
     text_append(out, "\"]");
 }
 
-/* Returns the offset in the original that answers to @body in the converted message. */
+/* Returns the offset in the original that corresponds to @body in the converted message. */
 static size_t append_header_edits(const BasemailResult *result, size_t body, Buffer *out)
 {
     size_t in_original = 0;
@@ -146,7 +146,7 @@ static bool take_digest(Span *rest, const char *opening, Digest *digest)
     return true;
 }
 
-/* Only a name that a backup could have made, so that an index leads nowhere else. */
+/* Only the names that backups are given count, so that an index cannot name another file. */
 static bool is_file_name(Span name)
 {
     guint64 number = 0;

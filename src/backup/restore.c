@@ -20,7 +20,10 @@ typedef struct {
     Span restored_body;
 } Restoration;
 
-/* Follows the header edits, to find what answers in the original to a place in the conversion. */
+/*
+ * Follows the header edits, to find the place in the original that corresponds to a place in the
+ * converted message.
+ */
 typedef struct {
     const HeaderEdit *edit;
     size_t edits_left;
@@ -95,8 +98,7 @@ static size_t count_from_lines(Span body)
     return count;
 }
 
-/* The original body, with the line ends, the quoted "From " lines and the ending that it has now.
- */
+/* Appends the original body, with the stored one's line ends, "From " quoting and ending. */
 static void restyle_body(const Restoration *restoration, Buffer *out)
 {
     const Layout *now = restoration->now;

@@ -51,7 +51,7 @@ void edits_commit(Edits *edits, Span old)
     if (buffer_reserve(&edits->list, sizeof edit) == NULL)
         return;
 
-    /* Only a header that describes its body is edited out of order. */
+    /* Only a field such as Content-Length comes out of order, as it is edited after its body. */
     Edit *list = BUFFER_ITEMS(&edits->list, Edit);
     if (count > 0 && comes_after(list[count - 1].old, old)) {
         for (index = edits_find(edits, old.data); !comes_after(list[index].old, old);)

@@ -28,7 +28,7 @@ ALWAYS_INLINE const char *search_any(const char *at, const char *end, const char
     return block_search(at, end, mark_any, set);
 }
 
-/* The same for distances of about a line, where a loop over blocks would end unpredictably. */
+/* The same, 64 bytes at a time. It is faster when the byte is about a line away. */
 ALWAYS_INLINE const char *search_any_far(const char *at, const char *end, const char *set)
 {
     for (; G_LIKELY(end - at >= STRIDE); at += STRIDE) {

@@ -172,7 +172,7 @@ static inline Span span_trim_end(Span span)
     return span;
 }
 
-/* What is nothing but spaces becomes an empty span at its start. */
+/* If @span holds only spaces, the result is empty and points to the start of @span. */
 static inline Span span_trim(Span span)
 {
     span = span_trim_end(span);

@@ -109,7 +109,8 @@ ALWAYS_INLINE uint64_t stride_letters(Stride stride)
 
 /*
  * The positions in the stride at @at where @count bytes in a row, looked up by their low five bits
- * in a table each, have some bit in common. The narrowest vectors cannot do that, and give all.
+ * in a table each, have some bit in common. 16-byte vectors have no such lookup, so with them every
+ * position is returned.
  */
 ALWAYS_INLINE uint64_t stride_match_tables(const char *at, const guint8 (*tables)[32], int count)
 {

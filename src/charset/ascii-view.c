@@ -60,7 +60,7 @@ static const Charset *revealed_charset(const AsciiView *view)
 
 bool ascii_view_is_plain(const AsciiView *view, Span part)
 {
-    /* A hidden byte may look like ASCII in the source, but never does in the view. */
+    /* A byte of a multibyte character may look like ASCII in the source, but not in the view. */
     return span_is_printable(part) ||
            (span_is_ascii(part) &&
             !charset_differs_from_utf8(revealed_charset(view), reveal(view, part)));

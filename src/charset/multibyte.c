@@ -56,7 +56,7 @@ static size_t hide_escape(Iso2022 *state, char *at, const char *end)
     } else if (span_equal(set, SPAN("$")) || span_equal(set, SPAN("$("))) {
         state->wide = true;
     }
-    /* A sequence between two ASCII characters is no character, and a URL drops tabs. */
+    /* An escape sequence between two ASCII characters becomes tabs, which a URL ignores. */
     if (was_wide || state->wide || state->shifted)
         hide(at, length);
     else

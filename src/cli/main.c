@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-/* If this much cannot be had after a crash, the lack of it is taken for the cause. */
+/* If this much cannot be allocated after a crash, lack of memory is taken to be its cause. */
 #define SPARE_MEMORY ((size_t)8 << 20)
 
 static struct {
@@ -133,7 +133,10 @@ static void catch_lack_of_memory(void)
 __attribute__((section(".preinit_array"),
                used)) static void (*const before_libraries)(void) = catch_lack_of_memory;
 
-/* If a standard stream is closed, no mailbox may get its number and with it a stray write. */
+/*
+ * If a standard stream is closed, a mailbox could be opened under its descriptor, and a message
+ * meant for that stream would then be written into the mailbox.
+ */
 static void prepare_process(void)
 {
     struct pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};

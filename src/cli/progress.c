@@ -84,7 +84,7 @@ void progress_start(Run *run, char **paths, guint count, bool writes)
     /* A reader of the notices that goes away must not stop the work halfway. */
     if (writes)
         signal(SIGPIPE, SIG_IGN);
-    /* A read from a pipe could keep it from ever noticing a signal. */
+    /* A run that waits for a pipe might never notice a signal. */
     if (writes && strcmp(paths[0], "-") != 0)
         catch_interruptions();
 }

@@ -9,5 +9,5 @@
  */
 void progress_start(Run *run, char **paths, guint count, bool writes);
 
-/* Erases the bar. If a signal came, the process ends of it. */
+/* Erases the bar. If a signal interrupted the run, it is raised again to end the process. */
 void progress_stop(const Run *run);

@@ -95,7 +95,7 @@ static bool filter(Run *run, MailFile *file, Output *output, GError **error)
     backup_init(&backup, run->backups, file->path, file->kind == MAIL_MBOX);
     if (!output_check_input(output, file->input, error))
         return false;
-    /* Whoever ignores the exit status must still not lose it. */
+    /* The mail is passed through even so, in case the caller ignores the exit status. */
     if (file->foreign != NULL)
         return mail_file_copy(file, output, error) && tell_foreign(run, file, error);
     return pass_convert(&pass, output, run->backups != NULL ? &backup : NULL, NULL, error) &&

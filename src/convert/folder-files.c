@@ -5,7 +5,7 @@
 #include "mailbox/mbox-swap.h"
 
 #define BATCH_FILES 32
-/* A batch of large messages with large reports leaves the rest for its turn. */
+/* Once a batch holds large reports, its other files wait until the earlier batches are written. */
 #define MOST_REPORTED ((size_t)8 << 20)
 
 typedef struct {

@@ -78,8 +78,8 @@ static bool rename_message(const MailFile *file, const char *from, const char *t
 
 /*
  * The name and the content of a Maildir file cannot change at once, so the content changes under an
- * interim name. Wherever a run is killed, the old name has never had the new content, nor the new
- * name the old, and the next run goes on from there.
+ * interim name. So no cache ever sees the old name with the new content, or the new name with the
+ * old. If a run is killed midway, the next one finishes the renaming.
  */
 static bool swap_message(const MailFile *file, Successor *successor, GError **error)
 {
@@ -127,9 +127,10 @@ static bool replace_message(Pass *pass, Replacement *replacement, GError **error
 }
 
 /*
- * A program that opens the mbox while it is being converted either waits for the lock or means to
- * keep the file open. The first attempt gives way to it, which tells the two apart without risk.
- * If another comes during the second, mail is arriving all the time, and the swap deals with it.
+ * A program may open the mbox during the conversion, either to deliver once the lock is free or to
+ * keep the file open. The first attempt then gives up, and the second waits for that program to
+ * close the file. If yet another comes during the second attempt, mbox_swap() carries its mail
+ * over.
  */
 static bool try_mbox(Pass *pass, bool gives_way, bool *gave_way, GError **error)
 {

@@ -39,9 +39,9 @@ typedef struct {
 } Message;
 
 /*
- * Passes on what the task has appended so far, if that is much. A task whose report can be far
- * larger than its message calls this now and then, and finish() then gets that report in several
- * pieces.
+ * Passes on what the task has appended so far, once that is a megabyte or more. A task whose report
+ * can be far larger than its message calls this now and then, and finish() then gets that report in
+ * several pieces.
  */
 void message_flush(Message *message);
 
@@ -66,5 +66,5 @@ typedef struct {
     bool (*finish)(const Report *report, Output *output, void *data, GError **error);
     GDestroyNotify free_memo;
     void *data;
-    bool only_lists; /* so what it had listed of a message before an error is still true */
+    bool only_lists; /* its report is kept even if the message is refused halfway */
 } Task;

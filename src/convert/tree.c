@@ -8,8 +8,7 @@
 
 /* Mail that arrives faster than it is converted must not keep a run going for ever. */
 #define MOST_ROUNDS 200
-/* Reading a folder can miss a file that is renamed meanwhile, but hardly this many times in a row.
- */
+/* A listing can miss a file that is being renamed. It is unlikely to do so this often in a row. */
 #define QUIET_ROUNDS 4
 
 /* The messages of a Maildir that have been dealt with, by maildir_identity(). */

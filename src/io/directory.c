@@ -40,7 +40,7 @@ int rename_without_replacing(int from_directory, const char *from, int directory
 
     if (status == 0 || errno != ENOTSUP)
         return status;
-    /* On such a file system, a check just before the rename has to do. */
+    /* Such a file system has no atomic way, so the name is checked just before the rename. */
     if (!file_exists(directory, name))
         return renameat(from_directory, from, directory, name);
     errno = EEXIST;

@@ -16,7 +16,7 @@ bool fail(GError **error, IoError code, const char *path, const char *why)
 
 bool fail_errno(GError **error, IoError code, const char *path)
 {
-    /* Whatever was being tried, it may work once there is room. */
+    /* Lack of space or memory is temporary, whichever operation met it. */
     if (errno == ENOMEM)
         return fail_memory(error, path);
     return fail(error, errno == ENOSPC || errno == EDQUOT ? IO_ERROR_WRITE : code, path,

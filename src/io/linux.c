@@ -136,7 +136,7 @@ bool linux_open_descriptor_link(const char *path, int *fd)
 
     if (statfs(above, &system) != 0 || system.f_type != PROC_SUPER_MAGIC)
         return false;
-    /* Opened anew, a file would be written from its start, and a socket not at all. */
+    /* If it were opened again, a file would be written from its start, and a socket would fail. */
     *fd = g_strcmp0(real, own) == 0 ? fcntl((int)strtol(name, NULL, 10), F_DUPFD_CLOEXEC, 0)
                                     : open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     return true;

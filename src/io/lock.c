@@ -11,7 +11,7 @@
 
 #define RETRY_INTERVAL (10 * G_TIME_SPAN_MILLISECOND)
 #define REFRESH_INTERVAL (5 * G_TIME_SPAN_SECOND)
-/* In seconds. Every mail program has broken a lock of this age; procmail waits longest, 1024. */
+/* In seconds. Every mail program removes a lock of this age. procmail waits longest, for 1024. */
 #define STALE_AGE 3600
 #define LONGEST_DOT_LOCK 300
 #define READABLE (S_IRUSR | S_IRGRP | S_IROTH)
@@ -57,7 +57,7 @@ static void remove_if_stale(int directory, const char *dot_name)
     char content[LONGEST_DOT_LOCK + 1] = "";
     struct stat status;
 
-    /* A basemail that is alive holds a lock on its dot-lock, whatever process ids say. */
+    /* A running basemail also holds a kernel lock on this file, which is surer than its id. */
     if (fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
         read(fd, content, LONGEST_DOT_LOCK) == status.st_size &&
         is_stale_lock(directory, g_strstrip(content), &status) &&
@@ -99,7 +99,7 @@ static bool try_dot_lock(Lock *lock, int directory, const char *path, GError **e
         if (errno == EEXIST)
             return fail(error, IO_ERROR_BUSY, dot_path,
                         "locked by another program; if none is running, move this file away");
-        /* No other program can make a name that is too long either. */
+        /* If the lock's name is too long, no other program can make that lock either. */
         return errno == ENAMETOOLONG || fail_errno(error, IO_ERROR_CANNOT_CREATE, dot_path);
     }
     lock->directory = directory;
@@ -115,7 +115,7 @@ static bool try_kernel_locks(Lock *lock, const char *path, int fd, int flock_kin
     bool writing = (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY;
 
     lock->fd = fd;
-    /* A file system without locks has none for anyone else either. */
+    /* If the file system has no locks, no other program can hold one. */
     if ((linux_set_record_lock(fd, writing ? F_WRLCK : F_RDLCK) == 0 ||
          (errno != EAGAIN && errno != EACCES)) &&
         (flock(fd, flock_kind | LOCK_NB) == 0 || errno != EWOULDBLOCK))

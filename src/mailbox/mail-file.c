@@ -47,7 +47,7 @@ static bool is_in_message_folder(const MailFile *file)
     if (!is_number(plain_name(file)))
         return false;
 
-    /* Without the mark of an MH folder, "2019" may be that year's mbox. */
+    /* Unless the folder has .mh_sequences, "2019" may be that year's mbox. */
     g_auto(Descriptor) opened = path != NULL ? linux_open_for_search(path) : -1;
     return file_exists(file->folder != NULL ? file->folder->fd : opened, ".mh_sequences");
 }

@@ -77,7 +77,7 @@ static Mend raise_uid_validity(Span message)
     return (Mend){digits, number % G_MAXUINT32 + 1, '0'};
 }
 
-/* The length of the body, without the empty line that parts it from the next message. */
+/* The length of the body, without the empty line before the next message. */
 static Mend correct_length(Span message)
 {
     Span field = mbox_find_field(message, MBOX_LENGTH_FIELD);

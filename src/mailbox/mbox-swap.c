@@ -12,7 +12,7 @@
 
 #define DISPLACED_SUFFIX ".old"
 #define NOT_CARRIED G_MAXUINT64
-/* Where writers cannot be seen. mutt tries a busy lock again after one second. */
+/* The wait when the kernel cannot tell who is writing. mutt retries a lock after a second. */
 #define BLIND_WAIT (1500 * G_TIME_SPAN_MILLISECOND)
 
 /* The content of the note. Either file may end up as the displaced one. */
@@ -162,7 +162,7 @@ static bool carry_over(Swap *swap, int displaced, Span mail, GError **error)
     return append(swap, fd, mail, error) && sync_directory(swap->directory, swap->path, error);
 }
 
-/* Which of its messages are new cannot be told, so the user gets the whole file. */
+/* There is no telling which of its messages are new, so the whole file is kept for the user. */
 static bool set_aside(const Swap *swap, GError **error)
 {
     for (unsigned number = 1;; number++) {
@@ -263,7 +263,7 @@ bool mbox_check_settled(const char *path, GError **error)
                 "command again first");
 }
 
-/* Where names cannot be exchanged, a second link keeps the old file. There is then no way back. */
+/* Where two names cannot be exchanged, a hard link keeps the old file. That cannot be reversed. */
 static bool replace_for_good(const Swap *swap, Staged *staged, GError **error)
 {
     const int directory = swap->directory;

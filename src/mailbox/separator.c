@@ -141,7 +141,10 @@ static Span strip_remark(Span words)
         span_between(words.data, search_text(words.data, end, SPAN(" remote from "))));
 }
 
-/* Text hardly goes on with one of these, unless it has announced a quotation with a colon. */
+/*
+ * A line of prose is rarely followed by one of these fields, unless it ends in a colon and
+ * introduces a quoted message.
+ */
 static bool is_before_delivered_mail(Span words, Span field)
 {
     return !span_ends(words, SPAN(":")) &&

@@ -28,7 +28,7 @@ void body_clear(Body *body)
     buffer_clear(&body->storage);
 }
 
-/* A line that was too long already is not this edit's doing. */
+/* A line that was already too long is no reason to change the encoding. */
 static bool grows_too_long(const Splice *line)
 {
     Span old = span_chomp(line->source);
@@ -129,7 +129,7 @@ static void become_quoted_printable(const Entity *entity, const Splice *content,
 static void stay_quoted_printable(Body *body, Edits *edits, Edits *out)
 {
     quoted_printable_translate_edits(body->entity->body, body->content, edits);
-    /* The new lines can be as large as the decoded text, so that makes room for them. */
+    /* The new lines can be as large as the decoded text, so that is freed first. */
     body_clear(body);
     quoted_printable_apply_edits(body->entity, edits, out);
 }

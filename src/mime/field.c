@@ -86,7 +86,10 @@ bool field_take_delimiter(Span *rest, char delimiter)
     return true;
 }
 
-/* A fold would take a space beside it along, make "(" open a comment, and "=" an encoded-word. */
+/*
+ * Readers drop any space beside a fold. After a fold, "(" would open a comment and "=" an
+ * encoded-word.
+ */
 static bool can_fold_url(const char *at)
 {
     return !byte_is_one_of(*at, "(=") && !byte_is_space(*at) && !byte_is_space(at[-1]);

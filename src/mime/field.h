@@ -20,7 +20,7 @@ static inline bool field_is(Span field, Span name)
     return colon < span_end(field) && *colon == ':';
 }
 
-/* Two of 64 bits, chosen by the first four bytes of a name in any letter case. */
+/* A mask with two bits set, chosen by the first four bytes of a name in any letter case. */
 ALWAYS_INLINE guint64 field_name_bits(const char *name)
 {
     guint32 opening;

@@ -20,7 +20,7 @@ static void *find(const char *name)
 /* GMime counts its users. Never shutting it down keeps it alive through the host's shutdown. */
 static void start(void)
 {
-    /* Until the host's state is restored, its other threads may draw from this one. */
+    /* Until the host's rand() state is restored, its other threads may use this one. */
     static gint32 random_state[64];
     struct sigaction broken_pipe;
 

@@ -14,7 +14,7 @@ void header_find_field_ends(Span text, FieldEnds *found)
         uint64_t stops = ends & stride_any(next, "\n\r-");
         guint32 offset = (guint32)(at + 1 - text.data);
 
-        /* Most strides hold no more than three ends, and writing three anyway spares a guess. */
+        /* Few strides hold over three ends. Always writing three avoids a mispredicted branch. */
         ends &= stops ^ (stops - 1);
         guint32 *last = out + __builtin_popcountll(ends);
         do {

@@ -134,7 +134,7 @@ static Splice edited_body(const Entity *entity, const Edits *edits)
 {
     size_t first = edits_find(edits, entity->body.data);
 
-    /* Fields that were added to a header with no blank line after it are not of the body. */
+    /* Fields that were added to a header with no blank line after it do not count as body. */
     if (span_end(entity->header) == entity->body.data && first + 1 < edits_count(edits) &&
         edits_get(edits, first + 1)->old.data == entity->body.data)
         first++;

@@ -246,7 +246,7 @@ static Span name_of(const Token *tag, AllowedElement element)
     case ALLOW_IMAGE:
         return span_in_list_nocase(tag->name, "amp-img v:imagedata") ? SPAN("img") : tag->name;
     case ALLOW_MARQUEE:
-        /* Like a table cell it ends the reach of formatting, but no end tag is sure to close it. */
+        /* A marquee left open would let formatting from before it start again after the box. */
         return SPAN("div");
     default:
         return SPAN("");

@@ -122,6 +122,6 @@ struct Embedding {
     size_t charged; /* to the allowance for repeats; 0 for a first use */
 };
 
-/* False if @part would then hold itself, or if it cannot be afforded. Then do not end it. */
+/* False if @part would contain itself or is past the allowance. There is then nothing to end. */
 bool embedding_begin(Embedding *embedding, Page *page, const Part *part);
 void embedding_end(Embedding *embedding, size_t written);

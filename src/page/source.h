@@ -25,7 +25,7 @@ typedef struct {
     const Part *part; /* or NULL */
 } Destination;
 
-/* Nothing that keeps a link from being rewritten, such as a signature, counts here. */
+/* Nothing is stored, so even a link that a rewrite would keep, as in signed mail, is resolved. */
 Destination source_resolve(Source *source, const Reference *reference);
 
 /* Reports the references of plain text or Markdown, in order. */

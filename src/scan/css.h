@@ -14,6 +14,7 @@ void css_scan_attribute(Unescaped *value, Quoting quoting, const Sink *sink);
 /*
  * Scans @css for a caller that must miss no URL, whatever a sender tries. A function that could
  * make a URL of a string, as var() does in image-set(), is reported by its name with ROLE_COMPUTED.
- * No URL is taken for a mere name, except in the rules that open a sheet. Lines must end in LF.
+ * A URL in a rule such as @namespace is passed over only at the start of a sheet. Lines must end in
+ * LF.
  */
 void css_scan_strictly(Span css, bool is_sheet, const Sink *sink);

@@ -37,8 +37,7 @@ static inline bool header_kind_has_items(HeaderKind kind)
     return kind == HEADER_LINK || kind == HEADER_ARCHIVED_AT || kind == HEADER_LIST;
 }
 
-/* Whether the items in the @value of a field are in RFC 2047 words, as some mailers write a line
- * that is long. */
+/* Whether the items in a field's @value are in RFC 2047 words, as some mailers write long ones. */
 bool header_has_encoded_items(Span value);
 
 /* False if it is plain to see that @field, which has items, has only absolute ones. */

@@ -62,8 +62,7 @@ struct HtmlReader {
     const char *end;   /* of the document, or of the hidden markup being read */
     Span after_hidden; /* the rest of the document; no data outside hidden markup */
     size_t templates;
-    /* Until an end tag in SVG or MathML needs more, only those and what is in them are kept open.
-     */
+    /* Until an end tag needs the rest, only SVG, MathML and what is in them are tracked. */
     bool tracks_all;
     OpenElements open;
 };

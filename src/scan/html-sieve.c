@@ -47,8 +47,7 @@ ALWAYS_INLINE uint64_t between(uint64_t quotes, uint64_t *carry)
     return quotes;
 }
 
-/* Those of the @name_ends in the stride at @at that follow the last letters of a name of interest.
- */
+/* Those of the @name_ends in the stride at @at that may end a name of interest. */
 ALWAYS_INLINE uint64_t find_endings(const char *at, uint64_t name_ends, const NameEndings *endings)
 {
     uint64_t found = 0;

@@ -53,7 +53,7 @@ typedef struct {
     bool follows_near_miss;
 } Link;
 
-/* They may stand in code, or run into the brackets of a link. */
+/* Bare URLs cannot be replaced, as they may stand in code or run into the brackets of a link. */
 static void report_bare_urls(Document *document, const char *until)
 {
     document->prose.emitter.reference.is_only_listed = true;
@@ -100,7 +100,7 @@ static void report(Document *document, const TextBlock *block, const char *marku
                 .role = link.is_image ? ROLE_RESOURCE : ROLE_HYPERLINK,
                 /* A renderer makes an anchor of each heading. A feed's anchors are on the web. */
                 .local_fragments = document->dialect == MARKDOWN_COMMONMARK,
-                /* Its spaces or quotes may be all that keeps the near miss from being a hit. */
+                /* Replacing its spaces or quotes could complete the unfinished markup before it. */
                 .is_only_listed = link.follows_near_miss && markdown_holds_markup(url),
             },
     };

@@ -6,7 +6,7 @@
 #include "scan/markdown-escapes.h"
 
 #define MOST_CHARACTERS 200
-/* How much is read of a text that many references may share. */
+/* The most that is read of a text, such as an alt, that many references may share. */
 #define MOST_WRITTEN ((size_t)4 * MOST_CHARACTERS)
 /* How far the end of a link's text is looked for. */
 #define MOST_MARKUP ((size_t)16 << 10)

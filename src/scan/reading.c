@@ -124,7 +124,9 @@ void reading_straighten_slashes(Reading *reading)
     reading->url = buffer_span(slashed);
 }
 
-/* An edit follows a delimiter, so a letter or digit before it can only be the end of an escape. */
+/*
+ * An edit follows a delimiter. So if a letter or digit comes before it, that delimiter was escaped.
+ */
 void reading_close_escapes(const Reading *reading, const char *at, Buffer *out)
 {
     const Unescaped *css = &reading->layers[LAYER_BACKSLASHES];
