@@ -60,16 +60,20 @@ gboolean basemail_options_set_base(BasemailOptions *options, const char *url, GE
     /* Feed readers and Archived-At hand URLs over in brackets. */
     if (span_starts(text, SPAN("<")))
         text = header_value_url(text, HEADER_URL).raw;
+    if (text.length == 0) {
+        g_clear_pointer(&options->base, g_free);
+        return TRUE;
+    }
 
     Span secret = url_user_info(url_split(text, URL_RFC1808).net_loc);
     g_autofree char *base =
         g_strdup_printf("%.*s%.*s", (int)(secret.data - text.data), text.data,
                         (int)(span_end(text) - span_end(secret)), span_end(secret));
 
-    if (text.length > 0 && !base_is_well_formed(span_of_string(base)))
+    if (!base_is_well_formed(span_of_string(base)))
         return reject(error, base, "cannot be a base; it needs the form scheme://host/path");
     g_free(options->base);
-    options->base = text.length > 0 ? g_steal_pointer(&base) : NULL;
+    options->base = g_steal_pointer(&base);
     return TRUE;
 }
 
