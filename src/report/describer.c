@@ -162,10 +162,13 @@ static bool is_replaceable(const Describer *describer, const Part *part, const L
     /* Of a bare part, only the host knows what a cid: URL names. */
     bool names_part = target != NULL || (span_starts_nocase(link->url, SPAN("cid:")) &&
                                          describer->budget->options->content_type == NULL);
-    bool is_name_of_part = link->reference->role == ROLE_LOCATION && part->related != NULL;
+    const Reference *reference = link->reference;
+    bool is_name_of_part = reference->role == ROLE_LOCATION && part->related != NULL;
 
-    return !names_part && !is_name_of_part && !link->reference->has_unknown_base &&
-           !link->reference->is_only_listed && link_protection(link) == BASEMAIL_REASON_NONE;
+    return !names_part && !is_name_of_part && !reference->has_unknown_base &&
+           !reference->is_only_listed &&
+           !place_forbids_replacing(reference->place, reference->raw) &&
+           link_protection(link) == BASEMAIL_REASON_NONE;
 }
 
 static void describe_place(Strings *strings, const Link *link, BasemailReference *out)

@@ -92,11 +92,26 @@ void place_append(Buffer *out, Place place, Span url, bool whole)
     append_in_attribute(out, buffer_span(&inner));
 }
 
+/* In the style element of an SVG, "<![CDATA[", "<!--" and their ends count even inside a URL. */
+bool place_forbids_replacing(Place place, Span url)
+{
+    if (place.language != LANGUAGE_CSS)
+        return false;
+
+    const char *end = span_end(url);
+    for (const char *at = url.data; (at = search_any(at, end, "<>")) < end; at++) {
+        if (*at == '<' ? span_starts(span_between(at, end), SPAN("<!"))
+                       : at > url.data && byte_is_one_of(at[-1], "]-!"))
+            return true;
+    }
+    return false;
+}
+
 bool place_forbids_resolving(Place place, Span url)
 {
     /* Dropping the dot segment from "</./style>" or "</./noframes>" would make an end tag. */
     if (place.language == LANGUAGE_CSS)
-        return span_has(url, '<');
+        return search_any(url.data, span_end(url), "<>") < span_end(url);
     if (place.language == LANGUAGE_HTML)
         return span_has(url, '<') && span_has_text(url, SPAN("</"));
     return (place.language == LANGUAGE_MARKDOWN || place.follows_open_markup) &&

@@ -40,6 +40,9 @@ typedef struct {
  */
 void place_append(Buffer *out, Place place, Span url, bool whole);
 
+/* Whether @url, as it is written, holds bytes that matter to the markup at @place. */
+bool place_forbids_replacing(Place place, Span url);
+
 /* Whether the bytes that resolving would remove from @url matter to the markup at @place. */
 bool place_forbids_resolving(Place place, Span url);
 

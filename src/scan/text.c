@@ -199,10 +199,12 @@ void text_scanner_scan(TextScanner *scanner, Span stretch)
 {
     for (Span inside; (inside = find_wrapper(scanner, stretch)).data != NULL;) {
         const char *closing = span_end(inside);
+        const char *start = skip_line_opening(inside.data, closing);
 
         text_scanner_scan_bare(
             scanner, span_between(stretch.data, inside.data - TEXT_WRAPPER_OPENING.length));
-        report(scanner, span_between(skip_line_opening(inside.data, closing), closing));
+        /* An empty URL stands on the first line, as the ">" may also mark its line as quoted. */
+        report(scanner, start < closing ? span_between(start, closing) : span_head(inside, 0));
         stretch = span_between(closing, span_end(stretch));
     }
     text_scanner_scan_bare(scanner, stretch);

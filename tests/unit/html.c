@@ -93,6 +93,7 @@ static const Case escaping[] = {
      AWKWARD},
     {"end of a comment", "<!--[if x]><a href=[[http://a/-&#45;]]><![endif]-->",
      HTML "base=http://a/--"},
+    {"end of a CDATA section", "<svg><style><![CDATA[x{y:url(a]]>/../g)}", .kept = "template"},
     {"end of a style element", "<style>x{y:url(<./../style>)}</style>", .kept = "template"},
 };
 

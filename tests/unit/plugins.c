@@ -73,15 +73,27 @@ TEST(a_reference_says_whether_a_replacement_counts)
     assert_string_equal(text->str, "2 0 cid:i%40x\n- 0 cid:none\n- 1 http://r/\n");
 }
 
-TEST(a_replacement_never_joins_lines_of_different_quotations)
+static void check_replaced(const char *text, const char *expected)
 {
-    static const char text[] = "\n> <http://a/\n> b>\n\n> <http://c/\nd> e\n";
     g_autoptr(GBytes) input = g_bytes_new_static(text, strlen(text));
     g_autoptr(BasemailResult) result = basemail_rewrite(NULL, input, replace_all, NULL, NULL);
     g_autoptr(GBytes) output = basemail_result_get_bytes(result, NULL);
     g_autofree char *written = g_strndup(g_bytes_get_data(output, NULL), g_bytes_get_size(output));
 
-    assert_string_equal(written, "\n> <http://r/>\n\n> <http://c/\nd> e\n");
+    assert_string_equal(written, expected);
+}
+
+TEST(a_replacement_never_joins_lines_of_different_quotations)
+{
+    check_replaced("\n> <http://a/\n> b>\n\n> <http://c/\nd> e\n",
+                   "\n> <http://r/>\n\n> <http://c/\nd> e\n");
+    check_replaced("\n<URL:\n> a\n", "\n<URL:http://r/\n> a\n");
+}
+
+TEST(a_replacement_never_opens_or_closes_a_section_of_svg)
+{
+#define SVG "Content-Type: text/html\n\n<svg><style>a{b:url(<![CDATA[) url(]]>) url("
+    check_replaced(SVG "data:,1>0)}", SVG "http://r/)}");
 }
 
 TEST(the_host_of_a_bare_part_may_replace_a_cid)
@@ -194,6 +206,7 @@ int main(void)
         cmocka_unit_test(listed_entities_outlast_their_input),
         cmocka_unit_test(a_reference_says_whether_a_replacement_counts),
         cmocka_unit_test(a_replacement_never_joins_lines_of_different_quotations),
+        cmocka_unit_test(a_replacement_never_opens_or_closes_a_section_of_svg),
         cmocka_unit_test(the_host_of_a_bare_part_may_replace_a_cid),
         cmocka_unit_test(a_call_can_be_stopped),
         cmocka_unit_test(a_header_is_read_as_text),
