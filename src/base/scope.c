@@ -101,6 +101,8 @@ bool scope_would_obey(const Scope *scope, const BasemailOptions *options, Span f
 {
     const Base *base = scope->location_base;
 
+    if (scope->declared != NULL && scope->declared->header_name.data == field.data)
+        return true;
     if (options->base_headers != NULL && names_contain(options->base_headers, field_name(field)))
         return scope->declared != NULL ? base->is_from_feed : yields_to_retrieval_url(base);
     return scope->is_feed_item && yields_to_feed(base) && feed_is_url_field(field);

@@ -15,7 +15,7 @@ typedef struct {
 void scope_init(Scope *scope, Budget *budget, const Entity *entity, const Scope *outer);
 void scope_clear(Scope *scope);
 
-/* Whether @field would serve as a base if it were absolute. A second run would then obey it. */
+/* Whether @field is the base, or would be if it were absolute. A second run would obey an edit. */
 bool scope_would_obey(const Scope *scope, const BasemailOptions *options, Span field);
 
 /* The name of a field of @entity that might serve as its base if the user said so; or NULL. */

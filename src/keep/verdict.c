@@ -98,6 +98,9 @@ static BasemailReason judge_under_base(Link *link)
         return base->refusal;
     if (base->has_uncertain_query && (link->url.length == 0 || *link->url.data == '#'))
         return BASEMAIL_REASON_CHARSET;
+    /* The reference is relative in UTF-8 but not in its own bytes, if those do not convert. */
+    if (link->own->url.data != link->url.data && url_is_absolute(link->own->url, base->url.rules))
+        return BASEMAIL_REASON_CHARSET;
     if (place_forbids_base(link->reference->place, base->url.text))
         return BASEMAIL_REASON_TEMPLATE;
     return base_needs_respelling(base, link->url, link->reference->role == ROLE_BASE)

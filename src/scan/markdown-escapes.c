@@ -89,7 +89,7 @@ static Span from_first_markup(Span url)
 {
     const char *end = span_end(url);
 
-    return span_between(search_any(url.data, end, " \t\n()[]<>`\"'\\"), end);
+    return span_between(search_any(url.data, end, " \t\n\r\f()[]<>`\"'\\"), end);
 }
 
 bool markdown_holds_markup(Span url)

@@ -57,6 +57,8 @@ static const Case retrieval[] = {
     {"from a header", "X-RSS-URL: http://a/b/\n" RESOLVED, "base=http://z/ base-header=x-rss-url"},
     {"the first header named", "B: http://z/\nA: <http://a/b/>\n" RESOLVED,
      "base-header=Missing base-header=A: base-header=B"},
+    {"the header that gives the base is not edited", "A: http://a/b/c<URL:d>\n" RESOLVED,
+     "base-header=A", "no-base"},
     {"a header names no file", "A: file:///etc/\n" UNRESOLVED, "base-header=A", "scheme"},
     {"a relative header does not become one", "Archived-At: </7>\n" RESOLVED "<URL:7.x:y>",
      "base=http://a/b/ base-header=Archived-At", "no-base"},

@@ -13,6 +13,8 @@ static const Case masked[] = {
     {"8-bit bytes in ISO-2022", HTML("iso-2022-jp") "\351<a href=g>", .kept = "charset"},
     {"a broken escape", HTML("iso-2022-jp") "<a href=g>\033", .kept = "charset"},
     {"a single shift", HTML("iso-2022-jp-2") "\033N<a href=g>", .kept = "charset"},
+    {"HZ that is a URL only in its own bytes", HTML("hz-gb-2312") "<a href='a~\n:\377'>",
+     .kept = "charset"},
     {"HZ", HTML("hz-gb-2312") "~{<a href=g>~}<a href='" G "~\n~{'>~}'>"},
     {"Shift_JIS", HTML("shift_jis") "<a href=" G "\225\\\261[[\\|/]]h>"},
     {"Big5", HTML("big5") "<style>a{b:'\263\\';c:url(" G ")}</style>"},
