@@ -144,7 +144,9 @@ static const char *read_html2text_target(const char *at, const char *end, Destin
 
     const char *title = closing[-1] == '"' ? search_byte(at, closing, '"') : closing;
     *destination = (Destination){span_trim(span_between(at, title)), false};
-    if (title == at || (title < closing && !byte_is_space(title[-1])))
+    if (title == at ||
+        (title < closing &&
+         (!byte_is_space(title[-1]) || search_unescaped(title + 1, closing, "\\\"") == closing)))
         return NULL;
     return *at != '<' && is_plausible(destination->url) ? closing + 1 : NULL;
 }

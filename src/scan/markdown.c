@@ -72,11 +72,12 @@ static void report_wrapper(const Inlines *inlines, Span wrapper)
 
     TextScanner *prose = &document->prose;
     Reference *reference = &prose->emitter.reference;
+    bool follows_open_markup = inlines->has_near_miss || inlines->opener_count > 0;
 
     reference->is_only_listed =
-        inlines->has_near_miss ||
+        follows_open_markup ||
         markdown_holds_markup(span_between(wrapper.data + 1, span_end(wrapper) - 1));
-    reference->place.follows_open_markup = inlines->has_near_miss;
+    reference->place.follows_open_markup = follows_open_markup;
     text_scanner_scan(prose, wrapper);
     reference->place.follows_open_markup = false;
     document->reported = span_end(wrapper);

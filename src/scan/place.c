@@ -92,12 +92,12 @@ void place_append(Buffer *out, Place place, Span url, bool whole)
     append_in_attribute(out, buffer_span(&inner));
 }
 
-/* In the style element of an SVG, "<![CDATA[", "<!--" and their ends count even inside a URL. */
 bool place_forbids_replacing(Place place, Span url)
 {
     if (place.language != LANGUAGE_CSS)
-        return false;
+        return place.spans_quotations;
 
+    /* In the style of an SVG, "<![CDATA[", "<!--" and their ends count even inside a URL. */
     const char *end = span_end(url);
     for (const char *at = url.data; (at = search_any(at, end, "<>")) < end; at++) {
         if (*at == '<' ? span_starts(span_between(at, end), SPAN("<!"))
@@ -114,6 +114,8 @@ bool place_forbids_resolving(Place place, Span url)
         return search_any(url.data, span_end(url), "<>") < span_end(url);
     if (place.language == LANGUAGE_HTML)
         return span_has(url, '<') && span_has_text(url, SPAN("</"));
+    if (place.spans_quotations)
+        return true;
     return (place.language == LANGUAGE_MARKDOWN || place.follows_open_markup) &&
            markdown_cancels_markup(url);
 }

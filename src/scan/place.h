@@ -32,6 +32,8 @@ typedef struct {
     bool keeps_spaces; /* in a header: only folds are dropped */
     /* A <URL:...> in Markdown, after text that began like a link or a tag and was not finished. */
     bool follows_open_markup;
+    /* It is wrapped onto a line of another quote depth, which an edit could join to its first. */
+    bool spans_quotations;
 } Place;
 
 /*
@@ -40,7 +42,7 @@ typedef struct {
  */
 void place_append(Buffer *out, Place place, Span url, bool whole);
 
-/* Whether @url, as it is written, holds bytes that matter to the markup at @place. */
+/* Whether the written @url holds bytes that matter to the markup at @place. */
 bool place_forbids_replacing(Place place, Span url);
 
 /* Whether the bytes that resolving would remove from @url matter to the markup at @place. */

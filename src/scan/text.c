@@ -133,7 +133,6 @@ static const char *find_word_end(const TextScanner *scanner, const char *at, con
     return at;
 }
 
-/* Put on one line, such a URL would move the text after it into another quotation. */
 static bool crosses_quote_depths(const TextScanner *scanner, Span url)
 {
     return span_has(url, '\n') &&
@@ -145,12 +144,8 @@ static void report(TextScanner *scanner, Span url)
     if (uuencoded_blocks_touch(&scanner->uuencoded, url))
         return;
 
-    Reference *reference = &scanner->emitter.reference;
-    bool all_are_only_listed = reference->is_only_listed;
-
-    reference->is_only_listed |= crosses_quote_depths(scanner, url);
+    scanner->emitter.reference.place.spans_quotations = crosses_quote_depths(scanner, url);
     emit(&scanner->emitter, url);
-    reference->is_only_listed = all_are_only_listed;
 }
 
 /* The URL from @start to a closing bracket (RFC 3986 appendix C), or a span with no data. */

@@ -9,6 +9,7 @@ static const Case plain[] = {
     {"across lines", "<URL:[[..\n  /|http://a/]]g/\n  h>"},
     {"left open", "<URL:g\n\n> quote <URL:g <URL:" G "> <URL:g"},
     {"across quoted lines", "> > <URL:[[../|http://a/]]\n> > g> <URL:\r\n>> " G ">"},
+    {"out of a quote", "> <URL:x/\n../g> h", .kept = "template"},
     {"left open in a quote", "> <URL:g\n>\n> g> <URL:g\n>> g> <URL:g\n>"},
     {"uuencoded data", "<URL:" G ">\nbegin 644 a\n(<URL:G>AA\n`\nend\n<URL:" G ">"},
     {"the same, cut short", "begin 0600 a\r\n(<URL:G>AA\r\n\r\nbegin now\r\n<URL:" G ">"},
