@@ -95,7 +95,7 @@ void place_append(Buffer *out, Place place, Span url, bool whole)
 bool place_forbids_replacing(Place place, Span url)
 {
     if (place.language != LANGUAGE_CSS)
-        return place.spans_quotations;
+        return place.is_fragile;
 
     /* In the style of an SVG, "<![CDATA[", "<!--" and their ends count even inside a URL. */
     const char *end = span_end(url);
@@ -114,7 +114,7 @@ bool place_forbids_resolving(Place place, Span url)
         return search_any(url.data, span_end(url), "<>") < span_end(url);
     if (place.language == LANGUAGE_HTML)
         return span_has(url, '<') && span_has_text(url, SPAN("</"));
-    if (place.spans_quotations)
+    if (place.is_fragile)
         return true;
     return (place.language == LANGUAGE_MARKDOWN || place.follows_open_markup) &&
            markdown_cancels_markup(url);

@@ -32,8 +32,7 @@ typedef struct {
     bool keeps_spaces; /* in a header: only folds are dropped */
     /* A <URL:...> in Markdown, after text that began like a link or a tag and was not finished. */
     bool follows_open_markup;
-    /* It is wrapped onto a line of another quote depth, which an edit could join to its first. */
-    bool spans_quotations;
+    bool is_fragile; /* any edit could change how the text around it is read */
 } Place;
 
 /*

@@ -133,6 +133,7 @@ static const char *find_word_end(const TextScanner *scanner, const char *at, con
     return at;
 }
 
+/* Put on one line, such a URL would move the text after it into another quotation. */
 static bool crosses_quote_depths(const TextScanner *scanner, Span url)
 {
     return span_has(url, '\n') &&
@@ -144,7 +145,7 @@ static void report(TextScanner *scanner, Span url)
     if (uuencoded_blocks_touch(&scanner->uuencoded, url))
         return;
 
-    scanner->emitter.reference.place.spans_quotations = crosses_quote_depths(scanner, url);
+    scanner->emitter.reference.place.is_fragile = crosses_quote_depths(scanner, url);
     emit(&scanner->emitter, url);
 }
 
