@@ -29,7 +29,7 @@ static const Case headers[] = {
     {"a list in an unknown charset", "List-Help: =?nosuch?q?<g>?=\n", .kept = "charset"},
     {"X-URL", "X-URL: " G " (comment)\nX-Url: <URL:" G ">\n"},
     {"after the opening of an encoded-word",
-     "Link: =?<#a>??=\nSubject: =?a?q?b?= <URL:" G "> =?<URL:#a>??=\n",
+     "Link: =?<#a>?\?=\nSubject: =?a?q?b?= <URL:" G "> =?<URL:#a>?\?=\n",
      .kept = "template template"},
     {"wrappers", "Subject: <g> <URL:" G ">\nComments: <URL:" G ">\n"},
     {"encoded-words", "Subject: =?utf-8?q?<URL:g>?= <URL:" G ">\n"},
