@@ -94,6 +94,9 @@ void place_append(Buffer *out, Place place, Span url, bool whole)
 
 bool place_forbids_replacing(Place place, Span url)
 {
+    /* A backtick may be all that keeps its line from opening a block of code. */
+    if (place.language == LANGUAGE_MARKDOWN)
+        return span_has(url, '`');
     if (place.language != LANGUAGE_CSS)
         return place.is_fragile;
 

@@ -90,9 +90,11 @@ TEST(a_replacement_never_joins_lines_of_different_quotations)
     check_replaced("\n<URL:\n> a\n", "\n<URL:http://r/\n> a\n");
 }
 
-TEST(a_replacement_never_opens_or_closes_a_section_of_svg)
+TEST(a_replacement_never_opens_or_closes_a_block)
 {
 #define SVG "Content-Type: text/html\n\n<svg><style>a{b:url(<![CDATA[) url(]]>) url("
+#define MARKDOWN "Content-Type: text/markdown\n\n```[a](`) [b]("
+    check_replaced(MARKDOWN "c)", MARKDOWN "http://r/)");
     check_replaced(SVG "data:,1>0)}", SVG "http://r/)}");
 }
 
@@ -206,7 +208,7 @@ int main(void)
         cmocka_unit_test(listed_entities_outlast_their_input),
         cmocka_unit_test(a_reference_says_whether_a_replacement_counts),
         cmocka_unit_test(a_replacement_never_joins_lines_of_different_quotations),
-        cmocka_unit_test(a_replacement_never_opens_or_closes_a_section_of_svg),
+        cmocka_unit_test(a_replacement_never_opens_or_closes_a_block),
         cmocka_unit_test(the_host_of_a_bare_part_may_replace_a_cid),
         cmocka_unit_test(a_call_can_be_stopped),
         cmocka_unit_test(a_header_is_read_as_text),
