@@ -195,12 +195,13 @@ void text_scanner_scan(TextScanner *scanner, Span stretch)
 {
     for (Span inside; (inside = find_wrapper(scanner, stretch)).data != NULL;) {
         const char *closing = span_end(inside);
-        const char *start = skip_line_opening(inside.data, closing);
+        Span url =
+            span_trim_controls(span_between(skip_line_opening(inside.data, closing), closing));
 
         text_scanner_scan_bare(
             scanner, span_between(stretch.data, inside.data - TEXT_WRAPPER_OPENING.length));
         /* An empty URL stands on the first line, as the ">" may also mark its line as quoted. */
-        report(scanner, start < closing ? span_between(start, closing) : span_head(inside, 0));
+        report(scanner, url.length > 0 ? url : span_head(inside, 0));
         stretch = span_between(closing, span_end(stretch));
     }
     text_scanner_scan_bare(scanner, stretch);

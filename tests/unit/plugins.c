@@ -88,6 +88,7 @@ TEST(a_replacement_never_joins_lines_of_different_quotations)
     check_replaced("\n> <http://a/\n> b>\n\n> <http://c/\nd> e\n",
                    "\n> <http://r/>\n\n> <http://c/\nd> e\n");
     check_replaced("\n<URL:\n> a\n", "\n<URL:http://r/\n> a\n");
+    check_replaced("\n<URL:\1\n> a\n", "\n<URL:http://r/\1\n> a\n");
 }
 
 TEST(a_replacement_never_opens_or_closes_a_block)
