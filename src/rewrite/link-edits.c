@@ -146,10 +146,15 @@ void link_edits_replace(const LinkEditor *editor, const Link *link, Span url)
 
 void link_edits_remove_attribute(Edits *edits, const Reference *reference)
 {
-    /* The tag is complete, so there is a next byte. It must not join what came before. */
-    char next = *span_end(reference->whole);
+    /* The tag is complete, so a ">" follows. What comes next must not join what came before. */
+    const char *after = span_end(reference->whole);
+    const char *next = after;
 
-    if (next != '>' && !byte_is_space(next))
+    while (byte_is_space(*next))
+        next++;
+    if (*next == '=')
+        buffer_append(&edits->text, SPAN(" /"));
+    else if (next == after && *next != '>')
         buffer_append_byte(&edits->text, ' ');
     edits_commit(edits, reference->whole);
 }

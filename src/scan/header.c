@@ -175,40 +175,24 @@ bool header_may_have_relative_items(Span field)
     return false;
 }
 
-/* The first "=?" in @value, or else its end. Outside items, whole encoded-words are skipped. */
-static const char *find_open_word(Span value, HeaderKind kind)
+/* An edit that puts a "?" before a stray "?=" could complete an encoded-word. */
+static bool has_stray_word_end(Span value)
 {
     while (value.length > 0) {
-        Span word = kind == HEADER_OTHER ? words_find(value) : span_skip(value, value.length);
-        const char *opening = search_text(value.data, word.data, SPAN("=?"));
+        Span word = words_find(value);
 
-        if (opening < word.data)
-            return opening;
+        if (span_has_text(span_between(value.data, word.data), SPAN("?=")))
+            return true;
         value = span_between(span_end(word), span_end(value));
     }
-    return value.data;
-}
-
-/* A "?" that an edit puts after such an opening could complete an encoded-word. */
-typedef struct {
-    const Sink *sink;
-    const char *opening;
-} OpenWord;
-
-static void mark_if_fragile(const Reference *found, void *data)
-{
-    const OpenWord *word = data;
-    Reference reference = *found;
-
-    reference.place.is_fragile = word->opening < reference.raw.data;
-    word->sink->found(&reference, word->sink->data);
+    return false;
 }
 
 void header_scan(Span name, Span value, HeaderKind kind, const Sink *sink)
 {
-    OpenWord word = {sink, find_open_word(value, kind)};
     Emitter emitter = {
-        .sink = &(Sink){mark_if_fragile, &word, sink->memory},
+        .sink = sink,
+        .reference.place.is_fragile = has_stray_word_end(value),
         .reference.name = name,
         .reference.role = kind == HEADER_LIST ? ROLE_LIST_ITEM : ROLE_PROSE,
     };

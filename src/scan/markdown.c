@@ -101,8 +101,10 @@ static void report(Document *document, const TextBlock *block, const char *marku
                 .role = link.is_image ? ROLE_RESOURCE : ROLE_HYPERLINK,
                 /* A renderer makes an anchor of each heading. A feed's anchors are on the web. */
                 .local_fragments = document->dialect == MARKDOWN_COMMONMARK,
-                /* Replacing its spaces or quotes could complete the unfinished markup before it. */
-                .is_only_listed = link.follows_near_miss && markdown_holds_markup(url),
+                /* Its spaces, quotes or final hyphen may be all that keeps earlier markup
+                   unfinished. */
+                .is_only_listed = link.follows_near_miss &&
+                                  (markdown_holds_markup(url) || span_ends(url, SPAN("-"))),
             },
     };
 

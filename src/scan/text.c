@@ -78,7 +78,7 @@ static Span find_wrapper(const TextScanner *scanner, Span stretch)
 
 static const char *skip_line_opening(const char *at, const char *end)
 {
-    while (at < end && (byte_is_space(*at) || *at == '>'))
+    while (at < end && (((guchar)*at <= ' ' && *at != '\0') || *at == '>'))
         at++;
     return at;
 }
@@ -145,7 +145,10 @@ static void report(TextScanner *scanner, Span url)
     if (uuencoded_blocks_touch(&scanner->uuencoded, url))
         return;
 
-    scanner->emitter.reference.place.is_fragile = crosses_quote_depths(scanner, url);
+    Place *place = &scanner->emitter.reference.place;
+
+    if (place->language == LANGUAGE_TEXT)
+        place->is_fragile = crosses_quote_depths(scanner, url);
     emit(&scanner->emitter, url);
 }
 

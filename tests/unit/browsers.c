@@ -114,6 +114,7 @@ static const Case frames[] = {
 };
 
 static const Case stripping[] = {
+    {"between a name and an equals sign", "<base a[[ href=http://a/b/| /]] =\"><img src=" G ">\""},
     {"a host leans on the base", "<base href=http://a/b/><a href=notes.org><a href=" G ">",
      .kept = "host"},
     {"so does a template", "<base href=http://a/b/><a href=[1].html>", .kept = "template"},
