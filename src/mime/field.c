@@ -144,8 +144,10 @@ void field_apply_edits(Span field, Span line_end, const Edits *edits, Edits *out
         }
         edited.length = 0;
         splice_append(&line, &edited);
-        append_folded(&out->text, buffer_span(&edited), line_end,
-                      field_is(field, SPAN("content-location")));
+        /* An edit that writes encoded-words has put each on a line of its own. */
+        for (Span rest = buffer_span(&edited); rest.length > 0;)
+            append_folded(&out->text, span_take_line(&rest), line_end,
+                          field_is(field, SPAN("content-location")));
         edits_commit(out, line.source);
     }
 }

@@ -135,6 +135,13 @@ static const char *find_closing_parenthesis(const char *at, const char *end)
     return end;
 }
 
+/* Whether a title in quotes runs from @title up to the parenthesis at @closing. */
+static bool is_html2text_title(const char *title, const char *closing)
+{
+    return byte_is_space(title[-1]) && search_unescaped(title + 1, closing, "\\\"") < closing &&
+           find_closing_parenthesis(title, closing + 1) == closing;
+}
+
 static const char *read_html2text_target(const char *at, const char *end, Destination *destination)
 {
     const char *closing = find_closing_parenthesis(at, end);
@@ -144,9 +151,7 @@ static const char *read_html2text_target(const char *at, const char *end, Destin
 
     const char *title = closing[-1] == '"' ? search_byte(at, closing, '"') : closing;
     *destination = (Destination){span_trim(span_between(at, title)), false};
-    if (title == at ||
-        (title < closing &&
-         (!byte_is_space(title[-1]) || search_unescaped(title + 1, closing, "\\\"") == closing)))
+    if (title == at || (title < closing && !is_html2text_title(title, closing)))
         return NULL;
     return *at != '<' && is_plausible(destination->url) ? closing + 1 : NULL;
 }

@@ -67,6 +67,7 @@ static const Listing html2text[] = {
     {"[1]: see a.pdf\n\n[2]: http://b/ is good\n[3]: c\n\n[d](see http://e/f.html)",
      "http://b/=|http://e/f.html="},
     {"[a](/b c \") [a](/b c \"d\\\")", ""},
+    {"[a](( \")b\"\"))", ""},
     {"[a]b](c)\n\n[\n\n## d\n\n](e)", "c=|e="},
     {"<div> [a](b) <i c='[d](e)'>", "b=a|e=d"},
     {"[a][1]\n   [1]: <b> (c (d))\n   [2]: <e>\n[f][2]", "b=a|e=f"},

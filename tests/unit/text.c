@@ -86,6 +86,20 @@ static void note_url(const BasemailReference *reference, void *data)
     g_string_append_printf(urls, "%s%s", urls->len > 0 ? " " : "", reference->url);
 }
 
+TEST(a_long_encoded_location_is_not_folded_inside_a_word)
+{
+    g_autofree char *words = unit_repeat(" =?latin1?q?=E9=E9=E9=E9?=\n", 100);
+    g_autofree char *letters = unit_repeat("\xC3\xA9", 400);
+    g_autofree char *expected = g_strconcat("http://a/", letters, NULL);
+    char *text = g_strconcat("Content-Base: http://a/\nContent-Location:", words, "\n", NULL);
+    g_autoptr(GBytes) input = g_bytes_new_take(text, strlen(text));
+    g_autoptr(BasemailResult) result = basemail_rewrite(NULL, input, NULL, NULL, NULL);
+    g_autoptr(GBytes) output = basemail_result_get_bytes(result, NULL);
+    g_autofree char *location = basemail_read_header(output, "Content-Location");
+
+    assert_string_equal(location, expected);
+}
+
 TEST(urls_are_listed_as_they_are_written)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(listings); i++) {
@@ -130,6 +144,7 @@ TEST(a_long_header_is_folded)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_long_encoded_location_is_not_folded_inside_a_word),
         cmocka_unit_test(urls_are_listed_as_they_are_written),
         cmocka_unit_test(a_long_header_is_folded),
     };
