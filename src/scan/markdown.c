@@ -83,6 +83,18 @@ static void report_wrapper(const Inlines *inlines, Span wrapper)
     document->reported = span_end(wrapper);
 }
 
+/*
+ * Whether the text around @url depends on its bytes. Its spaces or quotes may be all that keeps
+ * earlier markup unfinished, and to html2text a hyphen at the end of a line joins the next one.
+ */
+static bool shapes_markup(const Document *document, Link link, Span url)
+{
+    Span after = span_between(span_end(url), span_end(document->prose.text));
+
+    return (link.follows_near_miss && markdown_holds_markup(url)) ||
+           (span_ends(url, SPAN("-")) && span_starts_with_line_end(after));
+}
+
 /* Reports the bare URLs up to @markup, and then the link, whose destination follows that. */
 static void report(Document *document, const TextBlock *block, const char *markup, Link link)
 {
@@ -101,10 +113,7 @@ static void report(Document *document, const TextBlock *block, const char *marku
                 .role = link.is_image ? ROLE_RESOURCE : ROLE_HYPERLINK,
                 /* A renderer makes an anchor of each heading. A feed's anchors are on the web. */
                 .local_fragments = document->dialect == MARKDOWN_COMMONMARK,
-                /* Its spaces, quotes or final hyphen may be all that keeps earlier markup
-                   unfinished. */
-                .is_only_listed = link.follows_near_miss &&
-                                  (markdown_holds_markup(url) || span_ends(url, SPAN("-"))),
+                .is_only_listed = shapes_markup(document, link, url),
             },
     };
 
