@@ -92,7 +92,10 @@ bool field_take_delimiter(Span *rest, char delimiter)
  */
 static bool can_fold_url(const char *at)
 {
-    return !byte_is_one_of(*at, "(=") && !byte_is_space(*at) && !byte_is_space(at[-1]);
+    bool continues_character = (*at & 0xC0) == 0x80;
+
+    return !continues_character && !byte_is_one_of(*at, "(=") && !byte_is_space(*at) &&
+           !byte_is_space(at[-1]);
 }
 
 static bool is_between_words(const char *at)

@@ -100,6 +100,23 @@ TEST(a_long_encoded_location_is_not_folded_inside_a_word)
     assert_string_equal(location, expected);
 }
 
+TEST(a_long_location_is_not_folded_inside_a_character)
+{
+    g_autofree char *letters = unit_repeat("\xE2\x82\xAC", 325);
+
+    for (int length = 1; length <= 3; length++) {
+        char *text = g_strdup_printf("Content-Base: http://%.*s/\nContent-Location: %s\n\n", length,
+                                     "abc", letters);
+        g_autoptr(GBytes) input = g_bytes_new_take(text, strlen(text));
+        g_autoptr(BasemailResult) result = basemail_rewrite(NULL, input, NULL, NULL, NULL);
+        g_autoptr(GBytes) output = basemail_result_get_bytes(result, NULL);
+        Span written = span_of_bytes(output);
+
+        assert_non_null(memmem(written.data, written.length, "\n ", 2));
+        assert_true(g_utf8_validate_len(written.data, written.length, NULL));
+    }
+}
+
 TEST(urls_are_listed_as_they_are_written)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(listings); i++) {
@@ -145,6 +162,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_long_encoded_location_is_not_folded_inside_a_word),
+        cmocka_unit_test(a_long_location_is_not_folded_inside_a_character),
         cmocka_unit_test(urls_are_listed_as_they_are_written),
         cmocka_unit_test(a_long_header_is_folded),
     };
