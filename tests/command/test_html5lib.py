@@ -153,7 +153,7 @@ def test_every_attribute_on_every_element():
         return {"content": "0; URL=a,b", "srcdoc": "<img src=a>"}.get(name, "a 1x, b&amp;c")
 
     # The scanner's own table adds any name that the tables here lack, and the test then fails.
-    table = runpy.run_path(ROOT / "src/scan/html_names.py")["ATTRIBUTES"]
+    table = runpy.run_path(ROOT / "src/lib/scan/html/names.py")["ATTRIBUTES"]
     names = sorted({*HTML, *SVG, "alt", "value", *(row.name for row in table)})
     elements = " ".join([*HTML.values(), *(row.html for row in table), "div use"])
     tags = sorted(set(elements.replace("*", "shape").split()))

@@ -15,11 +15,11 @@ TABLE = b"""# Architecture
 """
 SOUND = {
     "docs/architecture.md": TABLE,
-    "src/low/a.h": b"",
-    "src/low/a.c": b'#include "low/a.h"\n#include "low/b.h"\n#include <stdio.h>\n',
-    "src/low/b.h": b"",
-    "src/side/c.h": b'#include "low/a.h"\n',
-    "src/high/d.h": b'#include "low/b.h"\n',
+    "src/lib/low/a.h": b"",
+    "src/lib/low/a.c": b'#include "low/a.h"\n#include "low/b.h"\n#include <stdio.h>\n',
+    "src/lib/low/b.h": b"",
+    "src/lib/side/c.h": b'#include "low/a.h"\n',
+    "src/command/high/d.h": b'#include "low/b.h"\n',
 }
 
 
@@ -35,11 +35,12 @@ def test_a_sound_tree_passes():
 @pytest.mark.parametrize(
     "name, text, complaint",
     [
-        ("src/low/b.c", b'#include "low/a.h"\n', "a cycle of includes"),
-        ("src/low/b.c", b'#include "a.h"\n', "a cycle of includes"),
-        ("src/low/e.c", b'#include "high/d.h"\n', "low/e includes high/d"),
-        ("src/high/d.c", b'#include "../side/c.h"\n', "high/d includes side/c"),
-        ("src/new/e.c", b"", "new must be both"),
+        ("src/lib/low/b.c", b'#include "low/a.h"\n', "a cycle of includes"),
+        ("src/lib/low/b.c", b'#include "a.h"\n', "a cycle of includes"),
+        ("src/lib/low/e.c", b'#include "high/d.h"\n', "low/e includes high/d"),
+        ("src/command/high/d.c", b'#include "../../lib/side/c.h"\n', "high/d includes side/c"),
+        ("src/lib/low/inner/e.c", b'#include "side/c.h"\n', "low/inner/e includes side/c"),
+        ("src/lib/new/e.c", b"", "new must be both"),
         ("docs/architecture.md", TABLE.replace(b"| |", b"| `high` |"), "not above it"),
     ],
 )

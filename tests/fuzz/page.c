@@ -1,6 +1,6 @@
 /* Any input gives a page of valid UTF-8 within the growth limit, with nothing in it that acts. */
 #include "bytes/search.h"
-#include "scan/html.h"
+#include "scan/html/html.h"
 #include "target.h"
 
 #define GROWTH ((size_t)256 << 10)

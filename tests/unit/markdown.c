@@ -1,6 +1,6 @@
 /* Markdown: what the scanner finds in each dialect, and the edits. test_cmark.py has more. */
-#include "scan/markdown.h"
-#include "scan/markdown-escapes.h"
+#include "scan/markdown/markdown.h"
+#include "scan/markdown/escapes.h"
 #include "scan/reading.h"
 #include "support/cases.h"
 

@@ -3,8 +3,8 @@
 #include "mime/header-lines.h"
 #include "mime/header.h"
 #include "mime/quoted-printable-decoder.h"
-#include "scan/css-sieve.h"
-#include "scan/html.h"
+#include "scan/css/sieve.h"
+#include "scan/html/html.h"
 #include "support/unit.h"
 
 #define ROUNDS ((size_t)4000)

@@ -1,0 +1,10 @@
+library_sources += files(
+  'buffer.c',
+  'edits.c',
+  'escapes.c',
+  'span.c',
+  'string-table.c',
+  'wide.c',
+)
+
+wide_sources += files('search.c')

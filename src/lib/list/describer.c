@@ -1,0 +1,220 @@
+#include "list/describer.h"
+
+#include "charset/to-utf8.h"
+#include "mime/field.h"
+#include "mime/parameter.h"
+#include "scan/header.h"
+#include "scan/purpose.h"
+
+#define MOST_STRINGS 8
+#define MOST_ID_LENGTH 998
+
+/* Strings that are written one after another. The buffer may move, so they are pointed to last. */
+typedef struct {
+    Buffer *text;
+    size_t start; /* of the one being written */
+    size_t count;
+    const char **fields[MOST_STRINGS];
+    size_t offsets[MOST_STRINGS];
+} Strings;
+
+static void strings_init(Strings *strings, Buffer *text)
+{
+    text->length = 0;
+    strings->text = text;
+    strings->start = strings->count = 0;
+}
+
+/* Ends the string that has just been appended, which is for @field. */
+static void end_string(Strings *strings, const char **field)
+{
+    buffer_append_byte(strings->text, '\0');
+    strings->fields[strings->count] = field;
+    strings->offsets[strings->count++] = strings->start;
+    strings->start = strings->text->length;
+}
+
+/* The same, but @field stays NULL if nothing was appended. */
+static void end_optional_string(Strings *strings, const char **field)
+{
+    if (strings->text->length > strings->start)
+        end_string(strings, field);
+}
+
+static void lower_string(Strings *strings)
+{
+    for (size_t i = strings->start; i < strings->text->length; i++)
+        strings->text->data[i] = byte_lower(strings->text->data[i]);
+}
+
+static bool strings_finish(const Strings *strings, const Budget *budget)
+{
+    if (budget_has_failed(budget))
+        return false;
+    for (size_t i = 0; i < strings->count; i++)
+        *strings->fields[i] = strings->text->data + strings->offsets[i];
+    return true;
+}
+
+Describer describer_new(Budget *budget, GBytes *input)
+{
+    Memory *memory = budget->memory;
+
+    return (Describer){budget, input, buffer_new(memory), buffer_new(memory), buffer_new(memory)};
+}
+
+void describer_clear(Describer *describer)
+{
+    buffer_clear(&describer->strings);
+    buffer_clear(&describer->part_number);
+    buffer_clear(&describer->message_id);
+}
+
+static void append_identifier(Buffer *out, Span field)
+{
+    if (field.length > 0)
+        charset_append_utf8(
+            out, charset_undeclared(),
+            span_head(header_value_url(field_value(field), HEADER_URL).raw, MOST_ID_LENGTH));
+}
+
+/* Parts come in order, so the first one is the outermost message. */
+void describer_enter(Describer *describer, const Part *part)
+{
+    describer->part_number.length = 0;
+    part_append_number(part, &describer->part_number);
+    if (part->parent == NULL)
+        append_identifier(&describer->message_id,
+                          entity_find_field(part->entity, SPAN("message-id")));
+}
+
+/* A base that is only assumed is none that the message has. */
+static const Base *real_base(const Base *base)
+{
+    return base != NULL && !base->is_assumed ? base : NULL;
+}
+
+static void describe_header(Strings *strings, const Entity *entity, BasemailEntity *out)
+{
+    Buffer *text = strings->text;
+    Span parameters;
+
+    buffer_append(text, entity->type);
+    buffer_append_byte(text, '/');
+    buffer_append(text, entity->subtype);
+    lower_string(strings);
+    end_string(strings, &out->content_type);
+
+    append_identifier(text, entity_field(entity, FIELD_CONTENT_ID));
+    end_optional_string(strings, &out->content_id);
+
+    buffer_append(text, entity_disposition(entity, &parameters));
+    lower_string(strings);
+    end_optional_string(strings, &out->disposition);
+
+    parameters_append_file_name(entity, text);
+    end_optional_string(strings, &out->filename);
+}
+
+static const char *find_charset_name(const Part *part, const Document *document)
+{
+    const Entity *entity = part->entity;
+    const Charset *charset = document != NULL ? document->view.charset
+                             : span_equal_nocase(entity->type, SPAN("text"))
+                                 ? content_charset(part, span_head(entity->body, 0))
+                                 : charset_undeclared();
+
+    return charset != charset_undeclared() ? charset->name : NULL;
+}
+
+bool describe_part(Describer *describer, const Part *part, const Document *document,
+                   DescribedEntity *out)
+{
+    const Base *base = real_base(document != NULL ? document->passage.base : part->scope.base);
+    Strings strings;
+
+    *out = (DescribedEntity){
+        .public = {.part = buffer_string(&describer->part_number),
+                   .depth = part->depth,
+                   .base = base != NULL ? base->url.text.data : NULL,
+                   .base_source = base != NULL ? base->source : BASEMAIL_SOURCE_NONE,
+                   .inherited =
+                       base != NULL && part->parent != NULL && base == part->parent->scope.base,
+                   .charset = find_charset_name(part, document)},
+        .input = part->decodings == 0 ? describer->input : NULL,
+        .body = part->entity->body,
+        .encoding = part->entity->encoding,
+    };
+    strings_init(&strings, &describer->strings);
+    describe_header(&strings, part->entity, &out->public);
+    if (base == NULL && part->entity->is_message)
+        out->public.suggested_header = scope_suggest_header(part->entity);
+    if (base != NULL && base->header_name.length > 0) {
+        buffer_append(strings.text, base->header_name);
+        end_string(&strings, &out->public.base_header);
+    }
+    return strings_finish(&strings, describer->budget);
+}
+
+static bool is_replaceable(const Describer *describer, const Part *part, const Link *link,
+                           const Part *target)
+{
+    /* Of a bare part, only the host knows what a cid: URL names. */
+    bool names_part = target != NULL || (span_starts_nocase(link->url, SPAN("cid:")) &&
+                                         describer->budget->options->content_type == NULL);
+    const Reference *reference = link->reference;
+    bool is_name_of_part = reference->role == ROLE_LOCATION && part->related != NULL;
+
+    return !names_part && !is_name_of_part && !reference->has_unknown_base &&
+           !reference->is_only_listed &&
+           !place_forbids_replacing(reference->place, reference->raw) &&
+           link_protection(link) == BASEMAIL_REASON_NONE;
+}
+
+static void describe_place(Strings *strings, const Link *link, BasemailReference *out)
+{
+    const Reference *reference = link->reference;
+    Buffer *text = strings->text;
+
+    if (reference->element.length > 0) {
+        charset_append_utf8(text, charset_utf8(), reference->element);
+        buffer_append_byte(text, '@');
+    }
+    buffer_append(text, reference->name);
+    if (reference->element.length > 0)
+        lower_string(strings);
+    end_string(strings, &out->where);
+
+    ascii_view_append_utf8(link->passage->view, reference->raw, text);
+    end_string(strings, &out->raw);
+
+    reference_append_text(reference, link->passage->view, text);
+    end_optional_string(strings, &out->text);
+}
+
+bool describe_link(Describer *describer, const Part *part, const Link *link, BasemailReference *out)
+{
+    const Base *base = real_base(link->base);
+    const Part *target = link_find_target(link, part, describer->budget);
+    Strings strings;
+
+    *out = (BasemailReference){
+        .part = buffer_string(&describer->part_number),
+        .base = base != NULL ? base->url.text.data : NULL,
+        .base_source = base != NULL ? base->source : BASEMAIL_SOURCE_NONE,
+        .action = link->action,
+        .reason = link->reason,
+        .kind = reference_kind(link->reference),
+        .message_id =
+            describer->message_id.length > 0 ? buffer_string(&describer->message_id) : NULL,
+        .replaceable = is_replaceable(describer, part, link, target),
+    };
+    strings_init(&strings, &describer->strings);
+    describe_place(&strings, link, out);
+    if (link_append_url(link, strings.text))
+        end_string(&strings, &out->url);
+    if (target != NULL)
+        part_append_number(target, strings.text);
+    end_optional_string(&strings, &out->target);
+    return strings_finish(&strings, describer->budget);
+}

@@ -1,0 +1,5 @@
+library_sources += files(
+  'copies.c',
+  'describer.c',
+  'lister.c',
+)

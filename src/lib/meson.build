@@ -1,0 +1,19 @@
+# Each folder adds to these lists.
+library_sources = []
+wide_sources = [] # compiled once for each width of vector; see bytes/wide.h
+generated_headers = []
+library_headers = [] # of other libraries, which are loaded only when a message needs them
+
+subdir('bytes')
+subdir('url')
+subdir('charset')
+subdir('mime')
+subdir('scan')
+subdir('call')
+subdir('base')
+subdir('judge')
+subdir('walk')
+subdir('rewrite')
+subdir('list')
+subdir('page')
+subdir('api')

@@ -1,0 +1,20 @@
+library_sources += files(
+  'base64.c',
+  'body.c',
+  'encoded-words.c',
+  'entity.c',
+  'field.c',
+  'gmime.c',
+  'header.c',
+  'other-formats.c',
+  'parameter.c',
+  'quoted-printable.c',
+  'size-fields.c',
+  'tree.c',
+)
+
+wide_sources += files(
+  'base64-digits.c',
+  'header-lines.c',
+  'quoted-printable-decoder.c',
+)

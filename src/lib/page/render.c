@@ -1,0 +1,336 @@
+#include "page/render.h"
+
+#include "mime/header.h"
+#include "mime/parameter.h"
+#include "page/choice.h"
+#include "page/enriched.h"
+#include "page/escape.h"
+#include "page/files.h"
+#include "page/headers.h"
+#include "page/plain-text.h"
+#include "page/sanitise/document.h"
+#include "page/shell.h"
+#include "walk/walk.h"
+
+/* A part that the walk is in. */
+typedef struct {
+    const Part *chosen; /* the only child to show, or NULL for all */
+    bool had_content;   /* what page->shows_content was before it */
+} Level;
+
+typedef struct {
+    Consumer consumer;
+    Page *page;
+    Buffer levels;  /* of Level, by depth */
+    bool is_saved;  /* a saved page, which is the whole of the output */
+    size_t notices; /* where they go in the output */
+    size_t intact;  /* how much of the output was written before any lack of memory */
+    Buffer files;   /* of a saved page */
+    size_t file_count;
+} Renderer;
+
+static Level *level_of(const Renderer *renderer, const Part *part)
+{
+    return BUFFER_ITEMS(&renderer->levels, Level) + part->depth;
+}
+
+static void write_note(Page *page, const char *sentence)
+{
+    APPEND(&page->out, "<p class=\"note\">");
+    buffer_append(&page->out, span_of_string(sentence));
+    APPEND(&page->out, "</p>\n");
+    page->shows_content = true;
+}
+
+static void note_encryption(Page *page)
+{
+    write_note(page, "This content is encrypted, and cannot be shown here.");
+}
+
+/* Says so if the content of @entity is wrapped in a way that only a key or a mail program opens. */
+static void note_wrapping(Page *page, const Entity *entity)
+{
+    if (entity_is(entity, "multipart", "encrypted")) {
+        note_encryption(page);
+    } else if (entity_is(entity, "application", "pkcs7-mime x-pkcs7-mime")) {
+        if (parameter_is_one_of(entity->parameters, SPAN("smime-type"),
+                                "signed-data compressed-data certs-only"))
+            write_note(page, "This content is packed in an S/MIME file, and cannot be shown here.");
+        else
+            note_encryption(page);
+    } else if (entity_is(entity, "message", "partial")) {
+        write_note(page, "This is one piece of a message that was sent in several.");
+    } else if (entity_is(entity, "message", "external-body")) {
+        write_note(page, "This content is kept elsewhere, and was not fetched.");
+    }
+}
+
+static void write_plain_text(Source *source)
+{
+    Page *page = source->page;
+    Buffer *out = &page->out;
+    size_t start = out->length;
+
+    if (span_trim(source->text).length == 0)
+        return;
+    APPEND(out, "<p class=\"note\"><bdi>");
+    if (files_append_name(source->part, out))
+        APPEND(out, "</bdi></p>\n");
+    else
+        out->length = start;
+    if (span_starts(span_trim(source->text), SPAN("-----BEGIN PGP MESSAGE-----")) ||
+        span_has_text(source->text, SPAN("\n-----BEGIN PGP MESSAGE-----")))
+        note_encryption(page);
+    plain_text_write(source, out);
+}
+
+static void write_text(Renderer *renderer, const Part *part, Display display)
+{
+    Page *page = renderer->page;
+    g_auto(Buffer) html = buffer_new(page->out.memory);
+    Embedding embedding;
+
+    if (!embedding_begin(&embedding, page, part))
+        return;
+
+    g_auto(Source) source;
+    source_open(&source, page, part);
+    if (display == DISPLAY_AS_ENRICHED && enriched_append_html(&source, &html)) {
+        source.text = buffer_span(&html);
+        display = DISPLAY_AS_HTML;
+    }
+    if (display != DISPLAY_AS_HTML)
+        write_plain_text(&source);
+    else if (renderer->is_saved && page->out.length == 0)
+        document_write_whole(&source, &page->out);
+    else
+        document_write_boxed(&source, &page->out);
+    embedding_end(&embedding, 0);
+}
+
+static void show(Renderer *renderer, const Part *part, Display display)
+{
+    Page *page = renderer->page;
+
+    if (display == DISPLAY_AS_FILE || page_is_marked(page, part, PART_SHOWN | PART_EMBEDDED) ||
+        !page_has_room(page, &page->out))
+        return;
+    page_mark(page, part, PART_SHOWN);
+    if (display == DISPLAY_AS_IMAGE)
+        files_write_image(page, part);
+    else
+        write_text(renderer, part, display);
+    if (!page->out.memory->exhausted)
+        renderer->intact = page->out.length;
+}
+
+/* An alternative that is not shown may still hold files, and those are listed. */
+static void pass_over(Page *page, const Part *alternative)
+{
+    for (const Part *part = alternative; part < part_end(alternative); part++) {
+        if (part->entity->kind == ENTITY_LEAF && choice_display(part) > DISPLAY_AS_IMAGE)
+            page_mark(page, part, PART_SHOWN);
+    }
+}
+
+/* Some senders leave the HTML empty, and say it all in the plain text. */
+static void leave_alternative(Renderer *renderer, const Part *multipart)
+{
+    const Part *chosen = level_of(renderer, multipart)->chosen;
+    const Part *text = choice_alternative(multipart, DISPLAY_AS_HTML);
+
+    if (!renderer->page->shows_content && text != NULL && text->entity->kind == ENTITY_LEAF)
+        show(renderer, text, choice_display(text));
+    for (const Part *child = multipart + 1; child < part_end(multipart); child = part_end(child)) {
+        if (child != chosen)
+            pass_over(renderer->page, child);
+    }
+}
+
+/*
+ * After its start, a group shows the pages that links lead to, such as the sheets of a workbook.
+ * Mail also shows the text and the images that nothing has used.
+ */
+static void leave_related(Renderer *renderer, const Part *group)
+{
+    for (const Part *part = group + 1; part < part_end(group); part = part_end(part)) {
+        if (part->entity->kind != ENTITY_LEAF)
+            continue;
+
+        Display display = choice_display(part);
+        if (!renderer->is_saved ||
+            (display == DISPLAY_AS_HTML && page_is_marked(renderer->page, part, PART_LINKED)))
+            show(renderer, part, display);
+    }
+}
+
+static void enter_multipart(Renderer *renderer, const Part *part)
+{
+    const Entity *entity = part->entity;
+    const Part *last = part;
+
+    for (const Part *child = part + 1; child < part_end(part); child = part_end(child))
+        last = child;
+    if (last == part) {
+        page_report(renderer->page, PROBLEM_NO_PARTS);
+        show(renderer, part, DISPLAY_AS_SOURCE);
+        return;
+    }
+    if (span_end(last->entity->body) >= span_end(entity->body) &&
+        renderer->page->budget->omission == NULL)
+        page_report(renderer->page, PROBLEM_CUT_SHORT);
+    if (entity_is(entity, "multipart", "alternative"))
+        level_of(renderer, part)->chosen = choice_alternative(part, G_MAXUINT);
+    else if (entity_is(entity, "multipart", "related"))
+        level_of(renderer, part)->chosen = choice_start(part);
+}
+
+static void enter_message(Renderer *renderer, const Part *message)
+{
+    Page *page = renderer->page;
+
+    if (message->parent != NULL) {
+        APPEND(&page->out, "<article>\n");
+        headers_write(page, message);
+        return;
+    }
+    renderer->is_saved = choice_saved_page(message) != NULL;
+    headers_offer_title(page, message);
+    if (!renderer->is_saved && !(page->flags & BASEMAIL_PAGE_NO_HEADERS))
+        headers_write(page, message);
+    if (!page->out.memory->exhausted)
+        renderer->intact = renderer->notices = page->out.length;
+}
+
+static void leave_message(Renderer *renderer, const Part *message)
+{
+    Page *page = renderer->page;
+
+    if (renderer->is_saved) {
+        if (!page->shows_content)
+            page_report(page, PROBLEM_BLANK);
+        renderer->file_count = files_append_list(page, message, &renderer->files);
+        return;
+    }
+    if (files_append_list(page, message, &page->out) == 0 && !page->shows_content &&
+        page_has_room(page, &page->out))
+        write_note(page, "This message has no text.");
+    if (message->parent != NULL)
+        APPEND(&page->out, "</article>\n");
+    page->shows_content = true;
+}
+
+static bool enter(Consumer *consumer, const Part *part, G_GNUC_UNUSED const Document *document)
+{
+    Renderer *renderer = (Renderer *)consumer;
+    Page *page = renderer->page;
+    const Entity *entity = part->entity;
+    const Part *chosen = part->parent != NULL ? level_of(renderer, part->parent)->chosen : NULL;
+    Level level = {NULL, page->shows_content};
+
+    if ((chosen != NULL && chosen != part) || !page_has_room(page, &page->out))
+        return false;
+    if (entity->parent == NULL)
+        page_enter_tree(page, part);
+    renderer->levels.length = part->depth * sizeof level;
+    BUFFER_PUSH(&renderer->levels, level);
+    if (page->out.memory->exhausted)
+        return false;
+
+    if (entity->is_message)
+        enter_message(renderer, part);
+    page->shows_content = false;
+    note_wrapping(page, entity);
+    if (entity->kind == ENTITY_MULTIPART)
+        enter_multipart(renderer, part);
+    else if (entity->kind == ENTITY_LEAF)
+        show(renderer, part, renderer->is_saved ? DISPLAY_AS_HTML : choice_display(part));
+    return true;
+}
+
+static void leave(Consumer *consumer, const Part *part)
+{
+    Renderer *renderer = (Renderer *)consumer;
+    Page *page = renderer->page;
+    const Entity *entity = part->entity;
+
+    if (entity->descendants > 0 && entity_is(entity, "multipart", "alternative"))
+        leave_alternative(renderer, part);
+    else if (entity_is(entity, "multipart", "related"))
+        leave_related(renderer, part);
+    if (entity->is_message)
+        leave_message(renderer, part);
+    if (entity->is_message && part->parent != NULL)
+        page_mark(page, part->parent, PART_SHOWN);
+    page->shows_content |= level_of(renderer, part)->had_content;
+}
+
+/* A file with no header is shown all the same, as HTML if it starts with a tag. */
+static void walk_file(Renderer *renderer, Span input)
+{
+    Budget *budget = renderer->page->budget;
+    const BasemailOptions *given = budget->options;
+
+    walk_input(input, &renderer->consumer, budget);
+    if (renderer->levels.length > 0 || budget_has_failed(budget) || budget->omission != NULL)
+        return;
+
+    char html[] = "text/html";
+    char text[] = "text/plain";
+    BasemailOptions options = *given;
+
+    options.content_type = span_starts(span_trim(span_skip_bom(input)), SPAN("<")) ? html : text;
+    budget->options = &options;
+    walk_input(input, &renderer->consumer, budget);
+    budget->options = given;
+}
+
+/* Past a limit the walk stops, and the page is made of what was complete by then. */
+static void salvage(Renderer *renderer)
+{
+    Page *page = renderer->page;
+    Budget *budget = page->budget;
+    g_autoptr(GError) error = NULL;
+
+    if (budget_finish(budget, &error))
+        return;
+    if (!g_error_matches(error, BASEMAIL_ERROR, BASEMAIL_ERROR_LIMIT)) {
+        budget->error = g_steal_pointer(&error);
+        return;
+    }
+    g_clear_error(&budget->omission);
+    budget->omission = g_steal_pointer(&error);
+    budget->memory->exhausted = false;
+    page->out.length = renderer->intact;
+    page->doctype.length = page->title.length = page->fonts.length = renderer->files.length = 0;
+    renderer->file_count = 0;
+}
+
+void render_page(Page *page, Span input)
+{
+    Renderer renderer = {
+        .consumer = {.enter = enter, .leave = leave},
+        .page = page,
+        .levels = buffer_new(page->out.memory),
+        .files = buffer_new(page->out.memory),
+    };
+    Budget *budget = page->budget;
+
+    budget->takes_what_fits = true;
+    if (input.length > budget->options->limits.message_size) {
+        budget->omission = g_steal_pointer(&budget->error);
+        input = span_head(input, budget->options->limits.message_size);
+    }
+    walk_file(&renderer, input);
+    salvage(&renderer);
+    /* The head and the notices are small, and must be written however little memory is left. */
+    budget->memory->limit = 0;
+    if (budget->omission != NULL)
+        page_report(page, PROBLEM_LIMIT);
+    if (renderer.is_saved && renderer.intact > 0)
+        shell_finish_saved_page(page, buffer_span(&renderer.files), renderer.file_count);
+    else
+        shell_finish_message(page, renderer.notices);
+    buffer_clear(&renderer.levels);
+    buffer_clear(&renderer.files);
+}

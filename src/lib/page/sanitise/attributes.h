@@ -1,0 +1,27 @@
+/* Writing the attributes of a sender's tag anew, from the list of those that are allowed. */
+#pragma once
+
+#include "page/sanitise/allowed.h"
+#include "page/sanitise/anchors.h"
+#include "page/sanitise/style.h"
+#include "scan/html/reader.h"
+
+/* What the tags of one document share. */
+typedef struct {
+    Source *source;
+    Styles styles;
+    BoxAnchors anchors;
+    bool framed;    /* its links must open outside its frame */
+    unsigned width; /* the greatest that a table or an image asks for, in pixels */
+    Span anchor;    /* the id or name of the last tag, as written; it may be empty */
+} AttributeWriter;
+
+/* Appends each attribute with a space before it. @element says what the URLs are for. */
+void attributes_append(AttributeWriter *writer, const Token *token, AllowedElement element,
+                       Buffer *out);
+
+/* Appends the attribute @name with a @value that is HTML text. */
+void attribute_append(Span name, Span value, Buffer *out);
+
+/* The URL in an attribute that holds only that. */
+Reference attribute_reference(Span value, Role role);

@@ -1,0 +1,373 @@
+#include "page/sanitise/markup.h"
+
+#include "page/sanitise/box-style.h"
+#include "page/sanitise/resource.h"
+
+/* A browser merges the attributes of repeated html and body tags. Real mail has only a few. */
+#define MAX_ROOT_TAGS 32
+
+MarkupWriter markup_writer_new(Source *source, bool boxed, bool framed, Buffer *out)
+{
+    return (MarkupWriter){
+        .attributes = {.source = source,
+                       .styles.boxed = boxed,
+                       .anchors = box_anchors_new(out->memory),
+                       .framed = framed},
+        .out = out,
+        .xml = source->xml,
+        .html_attributes = buffer_new(out->memory),
+        .body_attributes = buffer_new(out->memory),
+    };
+}
+
+void markup_writer_clear(MarkupWriter *writer)
+{
+    box_anchors_clear(&writer->attributes.anchors);
+    buffer_clear(&writer->html_attributes);
+    buffer_clear(&writer->body_attributes);
+}
+
+static Page *page_of(const MarkupWriter *writer)
+{
+    return writer->attributes.source->page;
+}
+
+static bool is_boxed(const MarkupWriter *writer)
+{
+    return writer->attributes.styles.boxed;
+}
+
+/* The value of an attribute that takes keywords; empty if it is absent. */
+static Span keyword_of(const Token *tag, Span name)
+{
+    Span value = html_attribute_value(tag, name);
+
+    return value.data != NULL ? span_trim(value) : SPAN("");
+}
+
+void markup_write_text(MarkupWriter *writer, Span text, bool literal)
+{
+    if (text.length > 0 && writer->hidden_templates == 0)
+        page_write_text(page_of(writer), writer->out, text,
+                        literal ? escape_text : escape_html_text);
+}
+
+static void write_end(MarkupWriter *writer, Span name)
+{
+    APPEND(writer->out, "</");
+    buffer_append(writer->out, name);
+    APPEND(writer->out, ">");
+}
+
+/* Writes a start tag with another @name, and with attributes of ours that override the sender's. */
+static void write_start(MarkupWriter *writer, const Token *tag, AllowedElement element, Span name,
+                        const char *forced)
+{
+    Buffer *out = writer->out;
+
+    APPEND(out, "<");
+    buffer_append(out, name);
+    if (forced != NULL)
+        buffer_append(out, span_of_string(forced));
+    attributes_append(&writer->attributes, tag, element, out);
+    buffer_append(out, tag->self_closing && tag->foreign ? SPAN("/>") : SPAN(">"));
+    if (is_boxed(writer) && writer->attributes.anchor.length > 0 &&
+        page_has_room(page_of(writer), out))
+        box_anchors_offer(&writer->attributes.anchors, writer->attributes.anchor, out->length);
+}
+
+static void open_style(MarkupWriter *writer, const Token *tag)
+{
+    Span media = keyword_of(tag, SPAN("media"));
+
+    APPEND(writer->out, "<style");
+    if (media.length > 0)
+        attribute_append(SPAN("media"), media, writer->out);
+    APPEND(writer->out, ">");
+}
+
+static void write_style(MarkupWriter *writer, const Token *tag)
+{
+    Span type = keyword_of(tag, SPAN("type"));
+    Span css = span_trim(tag->content);
+
+    if (type.length > 0 && !span_equal_nocase(type, SPAN("text/css")))
+        return;
+    if (span_starts(css, SPAN("<![CDATA[")))
+        css = span_skip(css, strlen("<![CDATA["));
+    open_style(writer, tag);
+    style_append_sheet(writer->attributes.source, &writer->attributes.styles, css, writer->out);
+    APPEND(writer->out, "</style>");
+}
+
+static bool is_style_sheet(const Token *tag)
+{
+    Span relation = keyword_of(tag, SPAN("rel"));
+    const char *end = span_end(relation);
+
+    return search_text_nocase(relation.data, end, SPAN("stylesheet")) < end &&
+           search_text_nocase(relation.data, end, SPAN("alternate")) == end &&
+           html_attribute_value(tag, SPAN("disabled")).data == NULL;
+}
+
+/* No link element is ever written, because some open a connection whatever the policy says. */
+static void write_link(MarkupWriter *writer, const Token *tag)
+{
+    Reference reference = attribute_reference(keyword_of(tag, SPAN("href")), ROLE_RESOURCE);
+    AttributeWriter *shared = &writer->attributes;
+
+    if (!is_style_sheet(tag) || reference.raw.length == 0)
+        return;
+    open_style(writer, tag);
+    style_append_linked(shared->source, &shared->styles, &reference, writer->out);
+    APPEND(writer->out, "</style>");
+}
+
+static void write_meta(MarkupWriter *writer, const Token *tag)
+{
+    Span name = keyword_of(tag, SPAN("name"));
+
+    if (is_boxed(writer) || !span_in_list_nocase(name, "viewport color-scheme"))
+        return;
+    APPEND(writer->out, "<meta");
+    attribute_append(SPAN("name"), name, writer->out);
+    attribute_append(SPAN("content"), keyword_of(tag, SPAN("content")), writer->out);
+    APPEND(writer->out, ">");
+}
+
+/* HTML lets a colour be written without its "#". */
+static void append_colour(Buffer *out, const char *property, Span value)
+{
+    Span colour = span_skip(value, span_starts(value, SPAN("#")) ? 1 : 0);
+    size_t digits = 0;
+
+    if (colour.length == 0 || search_word_end(colour.data, span_end(colour), "") < span_end(colour))
+        return;
+    while (digits < colour.length && g_ascii_isxdigit(colour.data[digits]))
+        digits++;
+    buffer_append(out, span_of_string(property));
+    buffer_append(out, digits == colour.length ? SPAN(":#") : SPAN(":"));
+    buffer_append(out, colour);
+    APPEND(out, ";");
+}
+
+/* Does with CSS what the old attributes of a real body element do. */
+static void write_body_style(MarkupWriter *writer, const Token *tag)
+{
+    Reference image = attribute_reference(keyword_of(tag, SPAN("background")), ROLE_RESOURCE);
+    Buffer *out = writer->out;
+
+    APPEND(out, "<style>@layer basemail{" BOX_BODY "{");
+    append_colour(out, "background-color", keyword_of(tag, SPAN("bgcolor")));
+    append_colour(out, "color", keyword_of(tag, SPAN("text")));
+    append_colour(out, "--link", keyword_of(tag, SPAN("link")));
+
+    size_t start = out->length;
+    APPEND(out, "background-image:url(");
+    if (resource_append(writer->attributes.source, &image, RESOURCE_IMAGE, URL_IN_CSS, out) ==
+        RESOURCE_WRITTEN)
+        APPEND(out, ")");
+    else
+        out->length = start;
+    APPEND(out, "}}</style>");
+}
+
+static void write_root(MarkupWriter *writer, const Token *tag, AllowedElement element)
+{
+    if (!is_boxed(writer)) {
+        write_start(writer, tag, element, tag->name, NULL);
+        return;
+    }
+    if (writer->root_tags++ >= MAX_ROOT_TAGS)
+        return;
+    if (element == ALLOW_HTML) {
+        attributes_append(&writer->attributes, tag, element, &writer->html_attributes);
+    } else {
+        attributes_append(&writer->attributes, tag, element, &writer->body_attributes);
+        write_body_style(writer, tag);
+    }
+}
+
+/* Only an embedded image is kept. Anything else gives way to the content that stands in for it. */
+static void write_object(MarkupWriter *writer, const Token *tag)
+{
+    Span url =
+        keyword_of(tag, span_equal_nocase(tag->name, SPAN("embed")) ? SPAN("src") : SPAN("data"));
+    Reference reference = attribute_reference(url, ROLE_RESOURCE);
+    Source *source = writer->attributes.source;
+    const Part *part = source_resolve(source, &reference).part;
+    size_t start = writer->out->length;
+
+    if (part == NULL || !entity_is(part->entity, "image", "*"))
+        return;
+    APPEND(writer->out, "<img src=\"");
+    if (resource_append(source, &reference, RESOURCE_IMAGE, URL_IN_ATTRIBUTE, writer->out) !=
+        RESOURCE_WRITTEN) {
+        writer->out->length = start;
+        return;
+    }
+    APPEND(writer->out, "\"");
+    attributes_append(&writer->attributes, tag, ALLOW_OBJECT, writer->out);
+    APPEND(writer->out, ">");
+}
+
+/*
+ * Chromium saves a shadow tree as a template. No template is written in a box, where its end tag
+ * could close the box.
+ */
+static void write_template(MarkupWriter *writer, const Token *tag)
+{
+    bool is_shadow = html_attribute_value(tag, SPAN("shadowrootmode")).data != NULL ||
+                     html_attribute_value(tag, SPAN("shadowmode")).data != NULL;
+
+    if (!is_shadow || writer->hidden_templates > 0) {
+        writer->hidden_templates++;
+    } else if (!is_boxed(writer)) {
+        APPEND(writer->out, "<template shadowrootmode=\"open\">");
+        writer->open_templates++;
+    }
+}
+
+/* The name that an element is written with; empty if its tags are written in some other way. */
+static Span name_of(const Token *tag, AllowedElement element)
+{
+    switch (element) {
+    case ALLOW_ORDINARY:
+    case ALLOW_VOID:
+    case ALLOW_TABLE:
+    case ALLOW_HYPERLINK:
+    case ALLOW_SOURCE:
+    case ALLOW_MEDIA:
+    case ALLOW_FORM:
+    case ALLOW_BUTTON:
+    case ALLOW_INPUT:
+    case ALLOW_SELECT:
+        return tag->name;
+    case ALLOW_IMAGE:
+        return span_in_list_nocase(tag->name, "amp-img v:imagedata") ? SPAN("img") : tag->name;
+    case ALLOW_MARQUEE:
+        /* A marquee left open would let formatting from before it start again after the box. */
+        return SPAN("div");
+    default:
+        return SPAN("");
+    }
+}
+
+/*
+ * A form of this method sends nothing. Its controls are disabled, as Chromium does in a saved page.
+ * Some of them would open a list above the headers, and nobody should type a password there. In
+ * mail a button stays, because a disabled one would swallow the click on a link around it.
+ */
+static const char *forced_attributes(const MarkupWriter *writer, AllowedElement element)
+{
+    if (element == ALLOW_FORM)
+        return " method=\"dialog\"";
+    if (element == ALLOW_INPUT || element == ALLOW_SELECT || element == ALLOW_TEXTAREA ||
+        (element == ALLOW_BUTTON && !is_boxed(writer)))
+        return " disabled";
+    return NULL;
+}
+
+static void write_raw_text(MarkupWriter *writer, const Token *tag, AllowedElement element)
+{
+    bool literal = element == ALLOW_LITERAL;
+    Span name = literal ? SPAN("pre") : SPAN("textarea");
+
+    APPEND(writer->out, "<");
+    buffer_append(writer->out, name);
+    if (forced_attributes(writer, element) != NULL)
+        buffer_append(writer->out, span_of_string(forced_attributes(writer, element)));
+    attributes_append(&writer->attributes, tag, element, writer->out);
+    APPEND(writer->out, ">");
+    markup_write_text(writer, tag->content, literal);
+    write_end(writer, name);
+}
+
+static void write_special(MarkupWriter *writer, const Token *tag, AllowedElement element)
+{
+    switch (element) {
+    case ALLOW_HTML:
+    case ALLOW_BODY:
+        write_root(writer, tag, element);
+        break;
+    case ALLOW_TITLE:
+    case ALLOW_SCRIPT:
+        /* In SVG their content follows as text, which a desc element keeps out of sight. */
+        if (tag->foreign && !tag->self_closing)
+            APPEND(writer->out, "<desc>");
+        else if (element == ALLOW_TITLE)
+            page_offer_title(page_of(writer), tag->content, escape_html_text);
+        break;
+    case ALLOW_META:
+        write_meta(writer, tag);
+        break;
+    case ALLOW_STYLE:
+        write_style(writer, tag);
+        break;
+    case ALLOW_LINK:
+        write_link(writer, tag);
+        break;
+    case ALLOW_OBJECT:
+        write_object(writer, tag);
+        break;
+    case ALLOW_TEXTAREA:
+    case ALLOW_LITERAL:
+        write_raw_text(writer, tag, element);
+        break;
+    default:
+        break;
+    }
+}
+
+void markup_write_start_tag(MarkupWriter *writer, const Token *tag, AllowedElement element)
+{
+    Span name = name_of(tag, element);
+    bool closes_itself = tag->self_closing && (writer->xml || tag->foreign);
+
+    if (element == ALLOW_TEMPLATE && !closes_itself && !tag->foreign)
+        write_template(writer, tag);
+    if (writer->hidden_templates > 0)
+        return;
+    if (name.length == 0) {
+        write_special(writer, tag, element);
+        return;
+    }
+    write_start(writer, tag, element, name, forced_attributes(writer, element));
+    writer->open_tables += element == ALLOW_TABLE ? 1 : 0;
+    writer->open_select |= element == ALLOW_SELECT;
+    page_of(writer)->shows_content |= element == ALLOW_IMAGE || element == ALLOW_MEDIA;
+    if (closes_itself && !tag->foreign && element != ALLOW_VOID)
+        markup_write_end_tag(writer, tag, element);
+}
+
+void markup_write_end_tag(MarkupWriter *writer, const Token *tag, AllowedElement element)
+{
+    Span name = name_of(tag, element);
+
+    if (writer->hidden_templates > 0) {
+        writer->hidden_templates -= element == ALLOW_TEMPLATE ? 1 : 0;
+    } else if (name.length > 0) {
+        write_end(writer, name);
+        writer->open_tables -= element == ALLOW_TABLE && writer->open_tables > 0 ? 1 : 0;
+    } else if (element == ALLOW_TITLE || element == ALLOW_SCRIPT) {
+        APPEND(writer->out, "</desc>");
+    } else if (element == ALLOW_TEMPLATE && writer->open_templates > 0) {
+        APPEND(writer->out, "</template>");
+        writer->open_templates--;
+    }
+}
+
+/*
+ * The end of a box closes all that is open in it, with one exception. If a table cell is open, a
+ * formatting element such as <a> or <b> from before its table starts again after the box. The
+ * count of tables may be too high, which does no harm, but it is never too low.
+ */
+void markup_finish(MarkupWriter *writer)
+{
+    if (writer->open_select)
+        APPEND(writer->out, "</select>");
+    for (; writer->open_templates > 0; writer->open_templates--)
+        APPEND(writer->out, "</template>");
+    for (; writer->open_tables > 0; writer->open_tables--)
+        APPEND(writer->out, "</table>");
+}

@@ -1,0 +1,38 @@
+/*
+ * Writing a sender's HTML anew, token by token.
+ *
+ * The output is safe however a browser nests it, and whether it takes it for HTML or for SVG:
+ * each "<" in it starts a tag that was written here, and each element whose content is raw text is
+ * closed at once. So no tree is built, and none has to agree with the browser's.
+ */
+#pragma once
+
+#include "page/sanitise/attributes.h"
+
+typedef struct {
+    AttributeWriter attributes;
+    Buffer *out;
+    bool xml;
+    size_t open_tables;
+    size_t open_templates;
+    size_t hidden_templates; /* open ones whose content is left out */
+    bool open_select;
+    /* In a box, the attributes of the html and body elements, which come before all else. */
+    size_t root_tags;
+    Buffer html_attributes;
+    Buffer body_attributes;
+} MarkupWriter;
+
+MarkupWriter markup_writer_new(Source *source, bool boxed, bool framed, Buffer *out);
+void markup_writer_clear(MarkupWriter *writer);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MarkupWriter, markup_writer_clear)
+
+/* @text is HTML text, unless it is @literal. */
+void markup_write_text(MarkupWriter *writer, Span text, bool literal);
+
+/* These leave out frames, which are documents of their own. */
+void markup_write_start_tag(MarkupWriter *writer, const Token *tag, AllowedElement element);
+void markup_write_end_tag(MarkupWriter *writer, const Token *tag, AllowedElement element);
+
+/* Closes whatever could reach into what follows the document. */
+void markup_finish(MarkupWriter *writer);

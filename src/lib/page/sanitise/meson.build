@@ -1,0 +1,10 @@
+library_sources += files(
+  'allowed.c',
+  'anchors.c',
+  'attributes.c',
+  'box-style.c',
+  'document.c',
+  'markup.c',
+  'resource.c',
+  'style.c',
+)

@@ -1,0 +1,4 @@
+library_sources += files(
+  'link-edits.c',
+  'rewriter.c',
+)

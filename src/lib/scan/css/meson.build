@@ -1,0 +1,3 @@
+library_sources += files('css.c')
+
+wide_sources += files('sieve.c')

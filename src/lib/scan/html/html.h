@@ -1,0 +1,36 @@
+/* The references in HTML, XHTML and SVG, and the facts about a document that bear on them. */
+#pragma once
+
+#include "scan/html/reader.h"
+
+typedef struct {
+    Span text;
+    bool xml;
+} Markup;
+
+/* Starts @reader as all the scans here do, so that it reads hidden markup too. */
+void html_read(HtmlReader *reader, Markup markup, HtmlFlags more_flags);
+
+/* Reports every reference, and every href of a real base element with ROLE_BASE. */
+void html_scan(Markup markup, const Sink *sink);
+
+/* Reports the references in one of the kept attributes of @tag. */
+void html_scan_attribute(const Token *tag, const Attribute *attribute, const Sink *sink);
+
+/* Finds the href of the first real base element. */
+bool html_find_base(Markup markup, Reference *base);
+
+/* Reports only the href of each real base element. */
+void html_scan_bases(Markup markup, const Sink *sink);
+
+/* Reports every id and name, as if it were a reference. */
+void html_scan_anchors(Markup markup, const Sink *sink);
+
+/* Whether @tag is a meta element that stands for the lower-case @header. */
+bool html_is_equivalent_of(const Token *tag, Span header);
+
+/*
+ * Reads on to the next tag with one of @traits, unless no @word is left in the document. So a
+ * document without the word is not tokenized at all. *@found starts as NULL.
+ */
+bool html_find_near(HtmlReader *reader, unsigned traits, Span word, const char **found, Token *tag);

@@ -1,0 +1,149 @@
+/* Looking up the names of elements and attributes. The tables are in names.py. */
+#pragma once
+
+#include "bytes/span.h"
+
+#include <basemail.h>
+
+typedef enum {
+    TRAIT_BASE = 1 << 0,
+    TRAIT_META = 1 << 1,
+    TRAIT_STYLE = 1 << 2,
+    TRAIT_SCRIPT = 1 << 3,
+    TRAIT_TEMPLATE = 1 << 4,
+    TRAIT_NOFRAMES = 1 << 5,
+    TRAIT_PLAINTEXT = 1 << 6,
+    TRAIT_RAW_TEXT = 1 << 7, /* its content is text, up to its own end tag */
+    TRAIT_HYPERLINK = 1 << 8,
+    TRAIT_SVG_ROOT = 1 << 9,
+    TRAIT_MATH_ROOT = 1 << 10,
+    TRAIT_HTML_IN_SVG = 1 << 11, /* as an SVG element, it holds HTML again */
+    TRAIT_HTML_IN_MATH = 1 << 12,
+    TRAIT_ENDS_FOREIGN = 1 << 13, /* its start tag ends SVG and MathML */
+    TRAIT_NEVER_OPEN = 1 << 14,   /* no end tag closes it */
+    TRAIT_FORMATTING = 1 << 15,
+    TRAIT_BLOCK = 1 << 16,
+    TRAIT_SCOPE = 1 << 17, /* an end tag inside it closes nothing outside it */
+    TRAIT_TABLE_PART = 1 << 18,
+    TRAIT_HEADING = 1 << 19,
+} ElementTrait;
+
+typedef enum {
+    VALUE_URL,
+    VALUE_MAP_URL,
+    VALUE_URL_LIST,
+    VALUE_CODEBASE_URLS, /* relative to the element's codebase, if it has one */
+    VALUE_SRCSET,
+    VALUE_REFRESH,
+    VALUE_CSS,
+    VALUE_DOCUMENT,
+    VALUE_ANCHOR, /* no URL, but a name that a fragment can lead to */
+} ValueSyntax;
+
+/* One bit for each row of html_attributes. */
+typedef guint64 AttributeSet;
+
+#define MOST_ATTRIBUTES 48
+
+typedef struct {
+    guint64 key; /* its first eight bytes */
+    guint8 length;
+    char text[15];
+} HtmlName;
+
+typedef struct {
+    HtmlName name;
+    unsigned traits;
+    BasemailKind kind;         /* of its src or href */
+    AttributeSet html_urls;    /* the attributes in which it holds URLs as an HTML element */
+    AttributeSet foreign_urls; /* the same as an SVG or MathML element */
+} Element;
+
+typedef struct {
+    HtmlName name;
+    ValueSyntax syntax;
+    BasemailKind kind;
+} AttributeRule;
+
+#define NAME_SLOT_BITS 11
+
+typedef struct {
+    guint64 multiplier;
+    guint8 rows[1 << NAME_SLOT_BITS];
+} NameIndex;
+
+#define ENDING_BITS 15
+
+#define ENDING_LENGTH 4
+
+/* A set of endings. Each is the last three bytes of a name and a byte that may follow it. */
+typedef struct {
+    /* The endings are in eight groups. For each of their bytes, this says which groups have it. */
+    guint8 groups[ENDING_LENGTH][32];
+    guint64 bits[(1 << ENDING_BITS) / 64]; /* one for the hash of each ending */
+} NameEndings;
+
+/* Row 0 of each table stands for every unknown name, and row 1 of the elements for VML. */
+#pragma GCC visibility push(hidden)
+extern const Element html_elements[];
+extern const AttributeRule html_attributes[];
+extern const NameIndex html_element_index;
+extern const NameIndex html_attribute_index;
+extern const AttributeSet html_anchor_attributes;
+/* Of the names that bear on how a document is read, with those that hold URLs or are anchors. */
+extern const NameEndings html_url_endings;
+extern const NameEndings html_anchor_endings;
+#pragma GCC visibility pop
+
+/* 1 if the name that ends at @at may be one of @endings, and otherwise 0. */
+static inline guint64 html_has_ending(const NameEndings *endings, const char *at)
+{
+    guint32 bytes = 0;
+
+    memcpy(&bytes, at - 3, sizeof bytes);
+
+    guint32 hash = (GUINT32_FROM_LE(bytes) | 0x20202020U) * 0x9E3779B1U >> (32 - ENDING_BITS);
+    return endings->bits[hash / 64] >> (hash % 64) & 1;
+}
+
+/* The first eight bytes of @name in lower case. It is not empty, and lies before @end. */
+static inline guint64 html_name_key(Span name, const char *end)
+{
+    guint64 bytes = 0;
+
+    if (G_LIKELY(end - name.data >= 8))
+        memcpy(&bytes, name.data, 8);
+    else
+        memcpy(&bytes, name.data, name.length);
+    return bytes_lower(GUINT64_FROM_LE(bytes)) & G_MAXUINT64 >> (64 - 8 * MIN(name.length, 8));
+}
+
+static inline size_t html_name_row(const NameIndex *index, guint64 key, size_t length)
+{
+    return index->rows[(key + length) * index->multiplier >> (64 - NAME_SLOT_BITS)];
+}
+
+static inline bool html_name_matches(const HtmlName *known, guint64 key, Span name)
+{
+    if (G_UNLIKELY(name.length > 8))
+        return known->key == key && span_equal_nocase(name, (Span){known->text, known->length});
+    return (known->key == key) & (known->length == name.length);
+}
+
+static inline const Element *html_find_element(Span name, const char *end)
+{
+    guint64 key = html_name_key(name, end);
+    size_t row = html_name_row(&html_element_index, key, name.length);
+    bool is_vml = (key & 0xFFFF) == ('v' | ':' << 8);
+
+    return &html_elements[html_name_matches(&html_elements[row].name, key, name) ? row : is_vml];
+}
+
+/* The row of html_attributes for @name. */
+static inline size_t html_find_attribute(Span name, const char *end)
+{
+    guint64 key = html_name_key(name, end);
+    size_t row = html_name_row(&html_attribute_index, key, name.length);
+
+    return html_name_matches(&html_attributes[row].name, key, name) ? row : 0;
+}

@@ -1,0 +1,359 @@
+#include "scan/html/reader.h"
+
+#include "bytes/search.h"
+#include "scan/html/sieve.h"
+#include "scan/html/skip.h"
+
+#define SPACES " \t\n\f\r"
+
+/* The traits of the elements whose start tag changes how the bytes after it are read. */
+#define CHANGES_READING                                                                            \
+    (TRAIT_TEMPLATE | TRAIT_SCRIPT | TRAIT_RAW_TEXT | TRAIT_PLAINTEXT | TRAIT_SVG_ROOT |           \
+     TRAIT_MATH_ROOT)
+
+/* Attributes are set apart by any run of spaces and slashes. */
+static inline const char *skip_gap(const char *at, const char *end)
+{
+    while (at < end && byte_is_one_of(*at, SPACES "/"))
+        at++;
+    return at;
+}
+
+/* Reads the attribute whose name starts at @at, and returns its end. */
+ALWAYS_INLINE const char *read_attribute(const char *at, const char *end, Attribute *attribute)
+{
+    const char *name_end = search_any(at + 1, end, SPACES "/>=");
+
+    attribute->name = span_between(at, name_end);
+    at = skip_spaces(name_end, end);
+    if (at == end || *at != '=') {
+        attribute->quoting = QUOTING_NO_VALUE;
+        attribute->value = (Span){name_end, 0};
+        return name_end;
+    }
+    at = skip_spaces(at + 1, end);
+    if (at == end || (*at != '"' && *at != '\'')) {
+        attribute->quoting = QUOTING_BARE;
+        attribute->value = span_between(at, search_any(at, end, SPACES ">"));
+        return span_end(attribute->value);
+    }
+
+    const char *close = *at == '"' ? search_any(at + 1, end, "\"") : search_any(at + 1, end, "'");
+    attribute->quoting = *at == '"' ? QUOTING_DOUBLE : QUOTING_SINGLE;
+    attribute->value = span_between(at + 1, close);
+    return close < end ? close + 1 : end;
+}
+
+bool html_take_attribute(Span *attributes, Attribute *attribute)
+{
+    const char *end = span_end(*attributes);
+    const char *at = skip_gap(attributes->data, end);
+
+    if (at == end)
+        return false;
+    *attributes = span_between(read_attribute(at, end, attribute), end);
+    return true;
+}
+
+Span html_attribute_value(const Token *tag, Span name)
+{
+    Attribute attribute;
+
+    for (Span rest = tag->attributes; html_take_attribute(&rest, &attribute);) {
+        if (span_equal_nocase(attribute.name, name))
+            return attribute.value;
+    }
+    return (Span){NULL, 0};
+}
+
+/* Reads the attributes from @at, and keeps the @wanted ones. Returns the tag's ">", or @end. */
+ALWAYS_INLINE const char *read_attributes(const char *at, const char *end, AttributeSet wanted,
+                                          Token *tag)
+{
+    const char *last_end = at;
+    size_t count = 0;
+
+    while ((at = skip_gap(at, end)) < end && *at != '>') {
+        Attribute *attribute = &tag->kept[count];
+
+        at = last_end = read_attribute(at, end, attribute);
+
+        size_t row = html_find_attribute(attribute->name, end);
+        attribute->rule = &html_attributes[row];
+        count += wanted >> row & 1;
+        wanted &= ~((AttributeSet)1 << row);
+    }
+    tag->kept_count = count;
+    tag->self_closing = at > last_end && at[-1] == '/';
+    return at;
+}
+
+static bool leaves_foreign_content(const Token *tag)
+{
+    if (tag->kind == TOKEN_END_TAG)
+        return span_in_list_nocase(tag->name, "p br");
+    return (tag->element->traits & TRAIT_ENDS_FOREIGN) ||
+           (span_equal_nocase(tag->name, SPAN("font")) &&
+            (html_attribute_value(tag, SPAN("color")).data != NULL ||
+             html_attribute_value(tag, SPAN("face")).data != NULL ||
+             html_attribute_value(tag, SPAN("size")).data != NULL));
+}
+
+static bool holds_html(const Token *tag, Namespace space)
+{
+    if (space == NAMESPACE_MATH && span_equal_nocase(tag->name, SPAN("annotation-xml")))
+        return span_in_list_nocase(html_attribute_value(tag, SPAN("encoding")),
+                                   "text/html application/xhtml+xml");
+    return space == NAMESPACE_HTML ||
+           (tag->element->traits &
+            (space == NAMESPACE_SVG ? TRAIT_HTML_IN_SVG : TRAIT_HTML_IN_MATH));
+}
+
+static inline bool is_tracking(const HtmlReader *reader)
+{
+    return reader->tracks_all || reader->open.count > 0;
+}
+
+/* Reads the document again up to @tag, this time keeping track of all the open elements. */
+static void track_all(HtmlReader *reader, Token *tag)
+{
+    const char *start = tag->source.data;
+
+    html_reader_init(reader, reader->document, reader->flags);
+    reader->tracks_all = true;
+    while (html_reader_next(reader, tag) != TOKEN_END && tag->source.data < start)
+        continue;
+}
+
+/* Applies @tag to the open elements, and notes whether it is foreign. */
+static void track_element(HtmlReader *reader, Token *tag)
+{
+    OpenElements *open = &reader->open;
+    bool xml = reader->flags & HTML_XML;
+
+    if (!xml && open_elements_namespace(open) != NAMESPACE_HTML && leaves_foreign_content(tag))
+        open_elements_leave_foreign(open);
+    if (tag->kind == TOKEN_END_TAG) {
+        if (!open_elements_close(open, tag->element, tag->name) && open->count > 0 &&
+            !reader->tracks_all)
+            track_all(reader, tag);
+        return;
+    }
+
+    Namespace space = open_elements_namespace(open);
+    if (space == NAMESPACE_HTML && (tag->element->traits & (TRAIT_SVG_ROOT | TRAIT_MATH_ROOT)))
+        space = tag->element->traits & TRAIT_SVG_ROOT ? NAMESPACE_SVG : NAMESPACE_MATH;
+    tag->foreign = space != NAMESPACE_HTML;
+    if ((tag->foreign || is_tracking(reader)) && !(tag->self_closing && (tag->foreign || xml)))
+        open_elements_push(
+            open, (OpenElement){tag->name, 0, tag->element, space, holds_html(tag, space)});
+    if (tag->foreign && !(reader->flags & HTML_ANCHORS))
+        read_attributes(tag->attributes.data, span_end(tag->attributes) + 1,
+                        tag->element->foreign_urls, tag);
+}
+
+/* Hidden markup does not nest, so an inner stretch of it is simply more of the outer one. */
+static void enter_hidden_markup(HtmlReader *reader, const char *end, const char *after)
+{
+    reader->after_hidden = span_between(after, reader->end);
+    reader->open.floor = reader->open.count;
+    reader->end = end;
+}
+
+static void leave_hidden_markup(HtmlReader *reader)
+{
+    reader->at = reader->after_hidden.data;
+    reader->end = span_end(reader->after_hidden);
+    reader->after_hidden.data = NULL;
+    reader->open.count = reader->open.floor;
+    reader->open.floor = 0;
+}
+
+static bool is_in_hidden_markup(const HtmlReader *reader)
+{
+    return reader->after_hidden.data != NULL;
+}
+
+/* Where the text of the element that @tag starts comes to an end. */
+static const char *find_content_end(const HtmlReader *reader, const Token *tag)
+{
+    unsigned traits = tag->element->traits;
+
+    if (tag->foreign)
+        return traits & TRAIT_STYLE ? html_skip_foreign_text(reader->at, reader->end) : reader->at;
+    if (traits & TRAIT_SCRIPT)
+        return html_skip_script(reader->at, reader->end);
+    if (traits & TRAIT_RAW_TEXT)
+        return html_skip_raw_text(reader->at, reader->end, tag->name);
+    return traits & TRAIT_PLAINTEXT ? reader->end : reader->at;
+}
+
+static void start_special_element(HtmlReader *reader, Token *tag)
+{
+    unsigned traits = tag->element->traits;
+    bool shows_markup = (traits & TRAIT_NOFRAMES) && (reader->flags & HTML_HIDDEN_MARKUP);
+
+    if ((tag->self_closing && (tag->foreign || (reader->flags & HTML_XML))) ||
+        (shows_markup && is_in_hidden_markup(reader)))
+        return;
+
+    const char *end = find_content_end(reader, tag);
+
+    if ((traits & TRAIT_TEMPLATE) && !tag->foreign && !is_in_hidden_markup(reader))
+        reader->templates++;
+    if (shows_markup && !tag->foreign) {
+        enter_hidden_markup(reader, end, end);
+    } else {
+        tag->content = span_between(reader->at, end);
+        reader->at = end;
+    }
+}
+
+/* Reads the tag that opens with @open. False if the document ends inside it. */
+ALWAYS_INLINE bool read_tag(HtmlReader *reader, const char *open, bool is_end, Token *tag)
+{
+    const char *end = reader->end;
+    const char *name = open + 1 + is_end;
+    const char *name_end = search_any(name + 1, end, SPACES "/>");
+    const Element *element = html_find_element(span_between(name, name_end), end);
+    AttributeSet wanted =
+        reader->flags & HTML_ANCHORS ? html_anchor_attributes : element->html_urls;
+    const char *close = read_attributes(name_end, end, is_end ? 0 : wanted, tag);
+
+    if (G_UNLIKELY(close == end))
+        return false;
+    reader->at = close + 1;
+    tag->kind = is_end ? TOKEN_END_TAG : TOKEN_START_TAG;
+    tag->source = span_between(open, close + 1);
+    tag->content = (Span){close + 1, 0};
+    tag->name = span_between(name, name_end);
+    tag->element = element;
+    tag->attributes = span_between(name_end, close);
+    tag->foreign = false;
+    tag->inert = reader->templates > 0 || is_in_hidden_markup(reader);
+    if (G_LIKELY(!(element->traits & CHANGES_READING) && !is_tracking(reader)))
+        return true;
+    if (is_end && (element->traits & TRAIT_TEMPLATE) && reader->templates > 0 &&
+        !is_in_hidden_markup(reader))
+        reader->templates--;
+    track_element(reader, tag);
+    if (!is_end && (element->traits & CHANGES_READING))
+        start_special_element(reader, tag);
+    return true;
+}
+
+/* Returns where reading goes on after the "<!--" that ends at @start. */
+static const char *read_comment(HtmlReader *reader, const char *start)
+{
+    bool conditional = (reader->flags & HTML_HIDDEN_MARKUP) &&
+                       span_starts_nocase(span_between(start, reader->end), SPAN("[if"));
+    Span inside;
+
+    if (conditional && is_in_hidden_markup(reader))
+        return start;
+
+    const char *after = html_skip_comment(start, reader->end, &inside);
+    if (!conditional)
+        return after;
+    enter_hidden_markup(reader, span_end(inside), after);
+    return start;
+}
+
+/* Reads what opens with "<!", "<?" or "</" at @open and is no tag. */
+static void read_declaration(HtmlReader *reader, const char *open, Token *token)
+{
+    Span rest = span_between(open, reader->end);
+    const OpenElements *elements = &reader->open;
+
+    token->kind = TOKEN_COMMENT;
+    if (span_starts(rest, SPAN("<!--"))) {
+        reader->at = read_comment(reader, open + strlen("<!--"));
+    } else if (span_starts(rest, SPAN("<![CDATA[")) &&
+               ((reader->flags & HTML_XML) ||
+                (elements->count > 0 &&
+                 elements->items[elements->count - 1].space != NAMESPACE_HTML))) {
+        const char *start = open + strlen("<![CDATA[");
+
+        token->kind = TOKEN_CDATA;
+        token->content = span_between(start, search_text(start, reader->end, SPAN("]]>")));
+        reader->at = span_skip(span_between(span_end(token->content), reader->end), 3).data;
+    } else {
+        reader->at =
+            span_skip(span_between(search_byte(open, reader->end, '>'), reader->end), 1).data;
+    }
+    token->source = span_between(open, reader->at);
+}
+
+/* The text runs out at @at. What is left after that is a tag that was cut short. */
+static void read_end(HtmlReader *reader, const char *at, Token *token)
+{
+    token->kind = is_in_hidden_markup(reader) ? TOKEN_COMMENT : TOKEN_END;
+    token->source = span_between(at, reader->end);
+    reader->at = reader->end;
+    if (is_in_hidden_markup(reader))
+        leave_hidden_markup(reader);
+}
+
+ALWAYS_INLINE void read_token(HtmlReader *reader, Token *token)
+{
+    const char *start = reader->at;
+    const char *end = reader->end;
+
+    for (const char *open = start;; open++) {
+        if (open == end || *open != '<')
+            open = search_any_far(open, end, "<");
+        token->text_before = span_between(start, open);
+        if (G_UNLIKELY(end - open < 3)) {
+            token->text_before = span_between(start, end);
+            read_end(reader, end, token);
+            return;
+        }
+
+        bool is_end = open[1] == '/';
+        if (G_LIKELY(byte_is_letter(open[1 + is_end]))) {
+            if (!read_tag(reader, open, is_end, token))
+                read_end(reader, open, token);
+            return;
+        }
+        if (byte_is_one_of(open[1], "!?/")) {
+            read_declaration(reader, open, token);
+            return;
+        }
+    }
+}
+
+void html_reader_init(HtmlReader *reader, Span document, HtmlFlags flags)
+{
+    reader->document = document;
+    reader->flags = flags;
+    reader->at = document.data;
+    reader->end = span_end(document);
+    reader->after_hidden = (Span){NULL, 0};
+    reader->templates = 0;
+    reader->tracks_all = false;
+    reader->open.count = reader->open.floor = 0;
+}
+
+TokenKind html_reader_next(HtmlReader *reader, Token *token)
+{
+    token->reader = reader;
+    read_token(reader, token);
+    return token->kind;
+}
+
+bool html_reader_find(HtmlReader *reader, Token *tag)
+{
+    const NameEndings *endings =
+        reader->flags & HTML_ANCHORS ? &html_anchor_endings : &html_url_endings;
+
+    tag->reader = reader;
+    do {
+        if (!is_tracking(reader) && reader->at - reader->document.data >= 3)
+            reader->at = html_sieve(reader->at, reader->end, endings);
+        read_token(reader, tag);
+        if (tag->kind == TOKEN_START_TAG &&
+            (tag->kept_count > 0 || (tag->element->traits & (TRAIT_BASE | TRAIT_STYLE))))
+            return true;
+    } while (tag->kind != TOKEN_END);
+    return false;
+}

@@ -1,0 +1,341 @@
+/*
+ * A link may use a label that is defined further down, and a definition takes its text from a link
+ * that may come later. So a document with definitions is read three times: for its labels, for
+ * their uses, and to report. That keeps no list of links, whose size the sender would choose.
+ */
+#include "scan/markdown/markdown.h"
+
+#include "bytes/search.h"
+#include "scan/markdown/blocks.h"
+#include "scan/markdown/escapes.h"
+#include "scan/markdown/html.h"
+#include "scan/markdown/labels.h"
+
+/* Past this many open brackets, the outermost are forgotten. */
+#define MAX_OPENERS 64
+
+/* A longer run of backticks opens no code span. */
+#define LONGEST_BACKTICKS 32
+
+typedef struct {
+    MarkdownDialect dialect;
+    Labels labels;
+    const Sink *sink; /* NULL until the last reading */
+    TextScanner prose;
+    const char *reported; /* how far */
+} Document;
+
+typedef struct {
+    const char *text; /* after the "[" */
+    bool is_image;
+} Opener;
+
+/* The state within one paragraph or heading (CommonMark, appendix on parsing). */
+typedef struct {
+    Document *document;
+    const TextBlock *block;
+    const char *end;
+    Opener openers[MAX_OPENERS]; /* a ring */
+    size_t top;
+    size_t opener_count;
+    const char *last_bracket;
+    const char *last_link; /* links do not nest, so no bracket before this opens one */
+    bool has_near_miss;    /* some text began like a destination or a tag, and was none */
+    unsigned unclosed_html;
+    bool backticks_are_known;
+    const char *last_backticks[LONGEST_BACKTICKS + 1]; /* by the length of the run */
+} Inlines;
+
+typedef struct {
+    Span text; /* in the document */
+    bool is_image;
+    Destination destination;
+    bool follows_near_miss;
+} Link;
+
+/* Bare URLs cannot be replaced, as they may stand in code or run into the brackets of a link. */
+static void report_bare_urls(Document *document, const char *until)
+{
+    document->prose.emitter.reference.is_only_listed = true;
+    text_scanner_scan_bare(&document->prose, span_between(document->reported, until));
+}
+
+/* A <URL:...> counts only where it is an autolink. Elsewhere, an edit could change the markup. */
+static void report_wrapper(const Inlines *inlines, Span wrapper)
+{
+    Document *document = inlines->document;
+
+    if (document->sink == NULL)
+        return;
+    wrapper = text_block_locate(inlines->block, wrapper);
+    report_bare_urls(document, wrapper.data);
+
+    TextScanner *prose = &document->prose;
+    Reference *reference = &prose->emitter.reference;
+    bool follows_open_markup = inlines->has_near_miss || inlines->opener_count > 0;
+
+    reference->is_only_listed =
+        follows_open_markup ||
+        markdown_holds_markup(span_between(wrapper.data + 1, span_end(wrapper) - 1));
+    reference->place.follows_open_markup = follows_open_markup;
+    text_scanner_scan(prose, wrapper);
+    reference->place.follows_open_markup = false;
+    document->reported = span_end(wrapper);
+}
+
+/*
+ * Whether the text around @url depends on its bytes. Its spaces or quotes may be all that keeps
+ * earlier markup unfinished, and to html2text a hyphen at the end of a line joins the next one.
+ */
+static bool shapes_markup(const Document *document, Link link, Span url)
+{
+    Span after = span_between(span_end(url), span_end(document->prose.text));
+
+    return (link.follows_near_miss && markdown_holds_markup(url)) ||
+           (span_ends(url, SPAN("-")) && span_starts_with_line_end(after));
+}
+
+/* Reports the bare URLs up to @markup, and then the link, whose destination follows that. */
+static void report(Document *document, const TextBlock *block, const char *markup, Link link)
+{
+    if (document->sink == NULL)
+        return;
+
+    Span url = text_block_locate(block, link.destination.url);
+    Emitter emitter = {
+        .sink = document->sink,
+        .reference =
+            {
+                .name = SPAN("markdown"),
+                .text = link.text,
+                .place = {LANGUAGE_MARKDOWN,
+                          .inner_quote = link.destination.bracketed ? '<' : '\0'},
+                .role = link.is_image ? ROLE_RESOURCE : ROLE_HYPERLINK,
+                /* A renderer makes an anchor of each heading. A feed's anchors are on the web. */
+                .local_fragments = document->dialect == MARKDOWN_COMMONMARK,
+                .is_only_listed = shapes_markup(document, link, url),
+            },
+    };
+
+    report_bare_urls(document, text_block_locate(block, (Span){markup, 0}).data);
+    if (!uuencoded_blocks_touch(&document->prose.uuencoded, url))
+        emit(&emitter, url);
+    document->reported = span_end(url);
+}
+
+static const char *skip_backticks(const char *at, const char *end)
+{
+    while (at < end && *at == '`')
+        at++;
+    return at;
+}
+
+/* Notes the last run of each length, so that no later search goes to the end in vain. */
+static void learn_backticks(Inlines *inlines, const char *at)
+{
+    for (size_t i = 0; i <= LONGEST_BACKTICKS; i++)
+        inlines->last_backticks[i] = at;
+    while ((at = search_any(at, inlines->end, "`")) < inlines->end) {
+        Span run = span_between(at, skip_backticks(at, inlines->end));
+
+        if (run.length <= LONGEST_BACKTICKS)
+            inlines->last_backticks[run.length] = at;
+        at = span_end(run);
+    }
+    inlines->backticks_are_known = true;
+}
+
+static const char *skip_code_span(Inlines *inlines, const char *at)
+{
+    const char *end = inlines->end;
+    Span opening = span_between(at, skip_backticks(at, end));
+
+    if (opening.length > LONGEST_BACKTICKS ||
+        (inlines->backticks_are_known && inlines->last_backticks[opening.length] <= at))
+        return span_end(opening);
+    for (at = span_end(opening); (at = search_any(at, end, "`")) < end;) {
+        Span run = span_between(at, skip_backticks(at, end));
+
+        at = span_end(run);
+        if (run.length == opening.length)
+            return at;
+    }
+    learn_backticks(inlines, opening.data);
+    return span_end(opening);
+}
+
+/* The position after <scheme:...> or <name@host>, or NULL. */
+static const char *skip_autolink(const char *at, const char *end)
+{
+    const char *closing = search_any(at + 1, end, "<> \t\r\n");
+    Span inside = span_between(at + 1, closing);
+    Span scheme = span_between(inside.data, search_word_end(inside.data, closing, "+.-"));
+
+    if (closing == end || *closing != '>')
+        return NULL;
+    if (scheme.length >= 2 && scheme.length <= 32 && byte_is_letter(*scheme.data) &&
+        *span_end(scheme) == ':')
+        return closing + 1;
+
+    const char *sign = search_word_end(inside.data, closing, ".!#$%&'*+/=?^_`{|}~-");
+    bool is_address = sign > inside.data && *sign == '@' && sign + 1 < closing &&
+                      search_word_end(sign + 1, closing, ".-") == closing;
+    return is_address ? closing + 1 : NULL;
+}
+
+static const char *skip_angle_brackets(Inlines *inlines, const char *at)
+{
+    const char *after = skip_autolink(at, inlines->end);
+
+    if (after != NULL && span_starts_nocase(span_between(at, after), TEXT_WRAPPER_OPENING))
+        report_wrapper(inlines, span_between(at, after));
+    if (after == NULL && inlines->document->dialect == MARKDOWN_COMMONMARK)
+        after = raw_html_skip(span_between(at, inlines->end), &inlines->unclosed_html);
+    inlines->has_near_miss |= after == NULL;
+    return after != NULL ? after : at + 1;
+}
+
+static const char *open_bracket(Inlines *inlines, const char *at)
+{
+    bool is_image = *at == '!';
+
+    if (is_image && !span_starts(span_between(at, inlines->end), SPAN("![")))
+        return at + 1;
+    inlines->last_bracket = at + (is_image ? 2 : 1);
+    inlines->openers[++inlines->top % MAX_OPENERS] = (Opener){inlines->last_bracket, is_image};
+    inlines->opener_count = MIN(inlines->opener_count + 1, MAX_OPENERS);
+    return inlines->last_bracket;
+}
+
+/* Takes the bracket that a "]" closes. It has no text if it opens no link. */
+static Opener take_opener(Inlines *inlines)
+{
+    if (inlines->opener_count == 0)
+        return (Opener){NULL, false};
+    inlines->opener_count--;
+
+    Opener opener = inlines->openers[inlines->top-- % MAX_OPENERS];
+    return opener.is_image || opener.text > inlines->last_link ? opener : (Opener){NULL, false};
+}
+
+/* Takes the "[label]" or "[]", if any, that makes a link of @text. NULL if it is no link. */
+static Label *take_label(Inlines *inlines, Span text, Span *rest)
+{
+    Span after = *rest;
+    Span name = SPAN("");
+
+    /* A label holds no bracket. That also keeps nested texts from being read again and again. */
+    if ((!markdown_take_label(&after, &name) || name.length == 0) &&
+        text.data == inlines->last_bracket) {
+        Span own = span_between(text.data - 1, inlines->end);
+
+        markdown_take_label(&own, &name);
+    }
+
+    Label *label = name.length > 0 ? labels_find(&inlines->document->labels, name) : NULL;
+    if (label != NULL)
+        *rest = after;
+    return label;
+}
+
+static const char *close_bracket(Inlines *inlines, const char *at)
+{
+    Document *document = inlines->document;
+    Opener opener = take_opener(inlines);
+    Span text = span_between(opener.text != NULL ? opener.text : at, at);
+    Span rest = span_between(at + 1, inlines->end);
+    Link link = {.text = text_block_locate(inlines->block, text),
+                 .is_image = opener.is_image,
+                 .follows_near_miss = inlines->has_near_miss};
+
+    /* In html2text's links, the text may hold a stray "]" or start in an earlier paragraph. */
+    if ((opener.text != NULL || document->dialect == MARKDOWN_HTML2TEXT) &&
+        markdown_take_target(&rest, document->dialect, &link.destination)) {
+        report(document, inlines->block, at, link);
+    } else {
+        inlines->has_near_miss |= rest.length > 0 && byte_is_one_of(*rest.data, "(:");
+
+        Label *label = opener.text != NULL ? take_label(inlines, text, &rest) : NULL;
+        if (label == NULL)
+            return at + 1;
+        if (label->text.data == NULL)
+            *label = (Label){label->key, link.text, link.is_image};
+    }
+    if (!opener.is_image)
+        inlines->last_link = at;
+    return rest.data;
+}
+
+static void read_inlines(Document *document, const TextBlock *block, Span text)
+{
+    Inlines inlines;
+
+    /* Its arrays are left as they are, since a document may have millions of paragraphs. */
+    inlines.document = document;
+    inlines.block = block;
+    inlines.end = span_end(text);
+    inlines.top = inlines.opener_count = 0;
+    inlines.last_bracket = inlines.last_link = text.data;
+    inlines.unclosed_html = 0;
+    inlines.has_near_miss = inlines.backticks_are_known = false;
+
+    for (const char *at = text.data; (at = search_any(at, inlines.end, "\\`<![]")) < inlines.end;) {
+        if (*at == '\\')
+            at = markdown_skip_escape(at, inlines.end);
+        else if (*at == '`')
+            at = skip_code_span(&inlines, at);
+        else if (*at == '<')
+            at = skip_angle_brackets(&inlines, at);
+        else
+            at = *at == ']' ? close_bracket(&inlines, at) : open_bracket(&inlines, at);
+    }
+}
+
+static void read_labels(const TextBlock *block, void *data)
+{
+    Document *document = data;
+    Span rest = block->text;
+    Span name;
+    Destination destination;
+
+    while (markdown_take_definition(&rest, document->dialect, &name, &destination))
+        labels_add(&document->labels, name);
+}
+
+static void read_links(const TextBlock *block, void *data)
+{
+    Document *document = data;
+    Span rest = block->text;
+    Span name;
+
+    for (Destination destination;
+         markdown_take_definition(&rest, document->dialect, &name, &destination);) {
+        const Label *label = labels_find(&document->labels, name);
+        Link link = {.destination = destination};
+
+        if (label != NULL)
+            link = (Link){label->text, label->is_image, destination, false};
+        report(document, block, span_end(name), link);
+    }
+    read_inlines(document, block, rest);
+}
+
+void markdown_scan(Span text, MarkdownDialect dialect, TextRules rules, const Sink *sink)
+{
+    Document document = {
+        .dialect = dialect,
+        .labels = labels_new(sink->memory),
+        .prose = text_scanner_new(text, rules, sink),
+        .reported = text.data,
+    };
+
+    if (span_has_text(text, SPAN("]:")))
+        markdown_read_blocks(text, dialect, sink->memory, read_labels, &document);
+    labels_sort(&document.labels);
+    if (labels_count(&document.labels) > 0)
+        markdown_read_blocks(text, dialect, sink->memory, read_links, &document);
+    document.sink = sink;
+    markdown_read_blocks(text, dialect, sink->memory, read_links, &document);
+    report_bare_urls(&document, span_end(text));
+    labels_clear(&document.labels);
+}

@@ -1,0 +1,12 @@
+library_sources += files(
+  'header.c',
+  'place.c',
+  'purpose.c',
+  'reading.c',
+  'reference.c',
+)
+
+subdir('css')
+subdir('html')
+subdir('markdown')
+subdir('text')

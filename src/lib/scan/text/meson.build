@@ -1,0 +1,5 @@
+library_sources += files(
+  'bare-url.c',
+  'text.c',
+  'uuencode.c',
+)

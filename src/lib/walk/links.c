@@ -1,0 +1,161 @@
+#include "walk/links.h"
+
+#include "mime/field.h"
+#include "scan/text/text.h"
+
+/* One passage being scanned. */
+typedef struct {
+    LinkFinder *finder;
+    const Part *part;
+    Passage *passage;
+    const char *base_href; /* where the value of the base element that counts starts */
+    bool has_named_reason; /* some link was kept for the reason that the whole passage has */
+} Scan;
+
+static void report(const Reference *reference, void *data)
+{
+    Scan *scan = data;
+    LinkFinder *finder = scan->finder;
+    Consumer *consumer = finder->consumer;
+    bool is_base = reference->role == ROLE_BASE;
+    bool wants_absolute = consumer->wants_absolute && !is_base;
+    Link link;
+
+    /* No escape can take a scheme away, so most references need not be decoded. */
+    if ((!wants_absolute && url_is_absolute(reference->raw, URL_RFC3986)) ||
+        (is_base && reference->raw.data != scan->base_href) || !budget_allows_more(finder->budget))
+        return;
+    link_judge(&link, reference, scan->passage, &finder->reader);
+    scan->has_named_reason |= link.reason == scan->passage->keep;
+    if ((wants_absolute || link.action != BASEMAIL_ACTION_ABSOLUTE) &&
+        !budget_has_failed(finder->budget))
+        consumer->link(consumer, scan->part, &link);
+}
+
+/* What could not be decoded may hold references too, so one empty link stands for them. */
+static void report_damage(const Scan *scan)
+{
+    Passage *passage = scan->passage;
+
+    if ((passage->keep != BASEMAIL_REASON_ENCODING && passage->keep != BASEMAIL_REASON_CHARSET) ||
+        scan->has_named_reason || !base_is_usable(passage->base) ||
+        budget_has_failed(scan->finder->budget))
+        return;
+
+    Span nothing = {span_end(passage->view->text), 0};
+    Reference reference = {.raw = nothing, .name = SPAN("body"), .place.language = LANGUAGE_TEXT};
+    Link link = {&reference,
+                 passage,
+                 passage->base,
+                 .url = nothing,
+                 .action = BASEMAIL_ACTION_KEPT,
+                 .reason = passage->keep};
+
+    scan->finder->consumer->link(scan->finder->consumer, scan->part, &link);
+}
+
+void links_find_in_document(LinkFinder *finder, Document *document)
+{
+    Consumer *consumer = finder->consumer;
+    Scan scan = {finder, document->part, &document->passage, document->base_href, false};
+
+    if (!links_are_wanted(finder, document->passage.base))
+        return;
+    document_scan(document, consumer->wants_absolute,
+                  &(Sink){report, &scan, finder->budget->memory});
+    report_damage(&scan);
+    if (consumer->end_document != NULL && !budget_has_failed(finder->budget))
+        consumer->end_document(consumer, document);
+}
+
+static void end_field(const Scan *scan, ScannedField field)
+{
+    Consumer *consumer = scan->finder->consumer;
+
+    if (consumer->end_field != NULL && !budget_has_failed(scan->finder->budget))
+        consumer->end_field(consumer, scan->part, field);
+}
+
+/* A field that holds one URL, or whose items are encoded. */
+static void scan_decoded_field(Scan *scan, Span field, HeaderKind kind)
+{
+    g_auto(HeaderUrl) url;
+    header_url_init(&url, scan->finder->budget, field, kind);
+
+    bool is_encoded = url.encoded.length > 0;
+    Sink sink = {report, scan, scan->finder->budget->memory};
+    AsciiView view = ascii_view_of_utf8(is_encoded ? url.reference.raw : field);
+
+    scan->passage->view = &view;
+    if (url.unreadable)
+        scan->passage->keep = BASEMAIL_REASON_CHARSET;
+    if (is_encoded && header_kind_has_items(kind))
+        header_scan(url.reference.name, url.reference.raw, kind, &sink);
+    else
+        report(&url.reference, scan);
+    end_field(scan, (ScannedField){field, is_encoded ? &url : NULL});
+    scan->passage->view = NULL;
+}
+
+static void scan_field(LinkFinder *finder, const Part *part, Span field, HeaderKind kind)
+{
+    const BasemailOptions *options = finder->budget->options;
+    Span value = field_value(field);
+    AsciiView view = ascii_view_of_utf8(field);
+    Passage passage = {.options = options,
+                       .view = &view,
+                       .base = part->scope.base,
+                       .keep = part->protection.reason};
+    Scan scan = {finder, part, &passage, NULL, false};
+
+    if (kind == HEADER_LOCATION) {
+        passage.base = part->scope.location_base;
+        passage.related = part->related;
+    } else if (scope_would_obey(&part->scope, options, field)) {
+        passage.base = NULL;
+        passage.keep = BASEMAIL_REASON_NO_BASE;
+    }
+
+    if (kind == HEADER_URL || kind == HEADER_LOCATION ||
+        (header_kind_has_items(kind) && header_has_encoded_items(value))) {
+        scan_decoded_field(&scan, field, kind);
+    } else {
+        header_scan(field_name(field), value, kind, &(Sink){report, &scan, finder->budget->memory});
+        end_field(&scan, (ScannedField){field, NULL});
+    }
+}
+
+ALWAYS_INLINE HeaderKind classify(const BasemailOptions *options, Span field)
+{
+    HeaderKind kind = header_kind(field);
+
+    return kind == HEADER_OTHER && options->url_headers != NULL &&
+                   names_contain(options->url_headers, field_name(field))
+               ? HEADER_URL
+               : kind;
+}
+
+void links_find_in_header(LinkFinder *finder, const Part *part)
+{
+    const Entity *entity = part->entity;
+
+    if (!links_are_wanted(finder, part->scope.base))
+        return;
+
+    /* One search of the whole header is much faster than one for each field. */
+    const char *end = span_end(entity->header);
+    const char *wrapper = search_text_nocase(entity->header.data, end, TEXT_WRAPPER_OPENING);
+
+    for (size_t i = 0; i < entity->field_count; i++) {
+        Span field = entity_field_at(entity, i);
+        HeaderKind kind = classify(finder->budget->options, field);
+
+        if (wrapper < span_end(field))
+            wrapper = search_text_nocase(span_end(field), end, TEXT_WRAPPER_OPENING);
+        else if (kind == HEADER_OTHER ||
+                 (header_kind_has_items(kind) && !finder->consumer->wants_absolute &&
+                  !header_may_have_relative_items(field)))
+            continue;
+        scan_field(finder, part, field, kind);
+    }
+}

@@ -1,0 +1,6 @@
+library_sources += files(
+  'document.c',
+  'links.c',
+  'part.c',
+  'walk.c',
+)
