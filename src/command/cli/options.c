@@ -13,9 +13,9 @@ typedef struct {
     const Option *options[MOST_OPTIONS];
     struct option names[MOST_OPTIONS + 1];
     char letters[MOST_OPTIONS * sizeof "x" + sizeof "-:"];
-} Syntax;
+} GetoptTables;
 
-static void gather(const Option *const *tables, Syntax *syntax)
+static void gather(const Option *const *tables, GetoptTables *syntax)
 {
     char *letter = g_stpcpy(syntax->letters, "-:");
     int count = 0;
@@ -36,7 +36,7 @@ static void gather(const Option *const *tables, Syntax *syntax)
     }
 }
 
-static const Option *find_option(const Syntax *syntax, int code)
+static const Option *find_option(const GetoptTables *syntax, int code)
 {
     for (size_t i = 0; syntax->names[i].name != NULL; i++) {
         if (syntax->names[i].val == code)
@@ -58,7 +58,7 @@ static bool store(const Option *option, char *argument, GError **error)
     return option->parse == NULL || option->parse(argument, error);
 }
 
-static void explain_mistake(const Syntax *syntax, const char *word, GError **error)
+static void explain_mistake(const GetoptTables *syntax, const char *word, GError **error)
 {
     const Option *option = find_option(syntax, optopt);
     const char letter[] = {'-', (char)optopt, '\0'};
@@ -75,7 +75,7 @@ GPtrArray *options_parse(const Option *const *tables, char **arguments, GError *
 {
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     int count = (int)g_strv_length(arguments);
-    Syntax syntax = {0};
+    GetoptTables syntax = {0};
 
     gather(tables, &syntax);
     for (int code;

@@ -23,7 +23,7 @@ typedef struct {
     Item items[BATCH_FILES];
     size_t count;
     Reports reports;
-} Batch;
+} FileBatch;
 
 typedef struct {
     const FolderFiles *files;
@@ -34,13 +34,13 @@ typedef struct {
 
 static void *new_batch(G_GNUC_UNUSED void *data)
 {
-    Batch *batch = g_new0(Batch, 1);
+    FileBatch *batch = g_new0(FileBatch, 1);
 
     reports_init(&batch->reports);
     return batch;
 }
 
-static void empty_batch(Batch *batch)
+static void empty_batch(FileBatch *batch)
 {
     for (Item *item = batch->items; item < batch->items + batch->count; item++) {
         g_free(item->replacement.name);
@@ -52,7 +52,7 @@ static void empty_batch(Batch *batch)
 
 static void free_batch(void *data)
 {
-    Batch *batch = data;
+    FileBatch *batch = data;
 
     empty_batch(batch);
     reports_clear(&batch->reports);
@@ -61,7 +61,7 @@ static void free_batch(void *data)
 
 static bool take_batch(void *batch_data, void *data)
 {
-    Batch *batch = batch_data;
+    FileBatch *batch = batch_data;
     Queue *queue = data;
 
     empty_batch(batch);
@@ -132,7 +132,7 @@ static void visit_item(const FolderFiles *files, Item *item, Reports *reports)
 
 static bool work_on_batch(void *batch_data, G_GNUC_UNUSED const Turn *turn, void *data)
 {
-    Batch *batch = batch_data;
+    FileBatch *batch = batch_data;
     const Queue *queue = data;
 
     for (Item *item = batch->items; item < batch->items + batch->count; item++) {
@@ -164,7 +164,7 @@ static void tell_skipped(Run *run, const char *path, const Item *item)
         run_notice(run, NOTICE_ALL, "%s: not read as mail", path);
 }
 
-static bool finish_item(Queue *queue, const Batch *batch, Item *item)
+static bool finish_item(Queue *queue, const FileBatch *batch, Item *item)
 {
     const FolderFiles *files = queue->files;
     const Traversal *traversal = files->traversal;
@@ -190,7 +190,7 @@ static bool finish_item(Queue *queue, const Batch *batch, Item *item)
 
 static bool finish_batch(void *batch_data, void *data)
 {
-    Batch *batch = batch_data;
+    FileBatch *batch = batch_data;
 
     for (Item *item = batch->items; item < batch->items + batch->count; item++) {
         if (!finish_item(data, batch, item))

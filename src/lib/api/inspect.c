@@ -10,11 +10,11 @@ static gboolean visit(const BasemailOptions *options, GBytes *input, Listener li
                       GError **error)
 {
     Memory memory;
-    g_auto(Budget) budget;
+    g_auto(Call) call;
 
-    budget_init(&budget, options, g_bytes_get_size(input), &memory);
-    list_input(input, &listener, &budget);
-    return budget_allows_more(&budget) || budget_finish(&budget, error);
+    call_init(&call, options, g_bytes_get_size(input), &memory);
+    list_input(input, &listener, &call);
+    return call_may_go_on(&call) || call_finish(&call, error);
 }
 
 gboolean basemail_visit(const BasemailOptions *options, GBytes *input, BasemailEntityFunc on_entity,

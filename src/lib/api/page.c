@@ -23,14 +23,14 @@ GBytes *basemail_render_page(const BasemailOptions *options, GBytes *input, Base
     g_return_val_if_fail(error == NULL || *error == NULL, NULL);
 
     Memory memory;
-    g_auto(Budget) budget;
-    budget_init(&budget, options, g_bytes_get_size(input), &memory);
+    g_auto(Call) call;
+    call_init(&call, options, g_bytes_get_size(input), &memory);
 
     g_auto(Page) page;
-    page_init(&page, &budget, flags);
+    page_init(&page, &call, flags);
     render_page(&page, span_of_bytes(input));
 
-    bool is_done = budget_finish(&budget, error);
+    bool is_done = call_finish(&call, error);
     if (omissions != NULL)
         *omissions = is_done ? describe_omissions(&page) : NULL;
     return is_done ? g_bytes_new_take(g_steal_pointer(&page.out.data), page.out.length) : NULL;

@@ -83,18 +83,18 @@ BasemailResult *basemail_rewrite(const BasemailOptions *options, GBytes *input,
     Span text = span_of_bytes(input);
     Memory memory;
     Rewritten rewritten = {.edits = edits_new(&memory)};
-    g_auto(Budget) budget;
+    g_auto(Call) call;
 
-    budget_init(&budget, options, text.length, &memory);
+    call_init(&call, options, text.length, &memory);
     if (replace == NULL) {
-        rewrite_input(text, NULL, &budget, &rewritten);
+        rewrite_input(text, NULL, &call, &rewritten);
     } else {
-        Host host = {describer_new(&budget, input), replace, user_data};
+        Host host = {describer_new(&call, input), replace, user_data};
 
-        rewrite_input(text, &(Reviewer){enter_part, ask_host, &host}, &budget, &rewritten);
+        rewrite_input(text, &(Reviewer){enter_part, ask_host, &host}, &call, &rewritten);
         describer_clear(&host.describer);
     }
-    if (budget_allows_more(&budget) || budget_finish(&budget, error))
+    if (call_may_go_on(&call) || call_finish(&call, error))
         return result_new(input, text, &rewritten);
     edits_clear(&rewritten.edits);
     return NULL;

@@ -98,11 +98,11 @@ char *basemail_parse_base(const char *value)
 
     g_autofree char *field = g_strconcat("Base:", value, NULL);
     Memory memory;
-    g_auto(Budget) budget;
+    g_auto(Call) call;
     g_auto(HeaderUrl) written;
 
-    budget_init(&budget, NULL, 0, &memory);
-    header_url_init(&written, &budget, span_of_string(field), HEADER_URL);
+    call_init(&call, NULL, 0, &memory);
+    header_url_init(&written, &call, span_of_string(field), HEADER_URL);
 
     Span url = header_url_read(&written);
     return base_is_well_formed(url) ? g_strndup(url.data, url.length) : NULL;

@@ -45,9 +45,9 @@ static BasemailReason find_refusal(const BasemailOptions *options, const UrlBase
 }
 
 /* A base with only its URL set, which is @url in the bytes that are safe everywhere. */
-static Base *allocate(Budget *budget, Span url, UrlRules rules)
+static Base *allocate(Call *call, Span url, UrlRules rules)
 {
-    g_auto(Buffer) ascii = buffer_new(budget->memory);
+    g_auto(Buffer) ascii = buffer_new(call->memory);
     bool is_garbled = false;
 
     if (!url_is_ascii(url)) {
@@ -56,7 +56,7 @@ static Base *allocate(Budget *budget, Span url, UrlRules rules)
         url = buffer_span(&ascii);
     }
 
-    Base *base = memory_allocate(budget->memory, sizeof *base + 2 * (url.length + 1));
+    Base *base = memory_allocate(call->memory, sizeof *base + 2 * (url.length + 1));
     if (base == NULL)
         return NULL;
     *base = (Base){.refusal = is_garbled ? BASEMAIL_REASON_CHARSET : BASEMAIL_REASON_NONE};
@@ -67,9 +67,9 @@ static Base *allocate(Budget *budget, Span url, UrlRules rules)
 }
 
 /* @url is absolute. */
-static Base *create(Budget *budget, Span url, Origin origin)
+static Base *create(Call *call, Span url, Origin origin)
 {
-    g_auto(Buffer) respelled = buffer_new(budget->memory);
+    g_auto(Buffer) respelled = buffer_new(call->memory);
     bool follows_browsers = origin.rules == URL_RFC3986;
     Span name = scheme_name(url);
     const Scheme *scheme = scheme_find(name);
@@ -83,26 +83,26 @@ static Base *create(Budget *budget, Span url, Origin origin)
     bool well_formed = has_hierarchy(scheme, span_skip(url, name.length + 1));
     if (!well_formed && origin.source != BASEMAIL_SOURCE_CONTENT)
         return NULL;
-    if (url.length > budget->options->limits.base_size) {
-        budget_exceed(budget, LIMIT_BASE);
+    if (url.length > call->options->limits.base_size) {
+        call_exceed(call, LIMIT_BASE);
         return NULL;
     }
 
-    Base *base = allocate(budget, url, origin.rules);
+    Base *base = allocate(call, url, origin.rules);
     if (base == NULL)
         return NULL;
     base->source = origin.source;
     base->follows_browsers = follows_browsers;
     base->is_special = follows_browsers ? scheme->is_special : scheme->class == SCHEME_WEB;
     if (base->refusal == BASEMAIL_REASON_NONE)
-        base->refusal = well_formed ? find_refusal(budget->options, &base->url, scheme, origin)
+        base->refusal = well_formed ? find_refusal(call->options, &base->url, scheme, origin)
                                     : BASEMAIL_REASON_SCHEME;
     return base;
 }
 
-static UrlRules choose_rules(const Budget *budget, bool prefers_rfc1808)
+static UrlRules choose_rules(const Call *call, bool prefers_rfc1808)
 {
-    BasemailRules rules = budget->options->rules;
+    BasemailRules rules = call->options->rules;
 
     return (rules == BASEMAIL_RULES_AUTO ? prefers_rfc1808 : rules == BASEMAIL_RULES_RFC1808)
                ? URL_RFC1808
@@ -127,60 +127,60 @@ void base_append_resolved(const Base *base, Span reference, bool is_base_element
     url_resolve_append(&base->url, reference, out);
 }
 
-static Base *create_relative(Budget *budget, Span url, Origin origin, const Base *outer)
+static Base *create_relative(Call *call, Span url, Origin origin, const Base *outer)
 {
-    g_auto(Buffer) resolved = buffer_new(budget->memory);
+    g_auto(Buffer) resolved = buffer_new(call->memory);
 
     base_append_resolved(outer, url, origin.source == BASEMAIL_SOURCE_CONTENT, &resolved);
-    budget_derive(budget, resolved.length);
+    call_derive(call, resolved.length);
 
     /* It has the scheme of the outer base, which has been found usable. */
     origin.may_be_file = true;
-    return create(budget, buffer_span(&resolved), origin);
+    return create(call, buffer_span(&resolved), origin);
 }
 
-static Base *create_with_assumed_scheme(Budget *budget, Span url, Origin origin)
+static Base *create_with_assumed_scheme(Call *call, Span url, Origin origin)
 {
-    g_auto(Buffer) whole = buffer_new(budget->memory);
+    g_auto(Buffer) whole = buffer_new(call->memory);
 
-    buffer_append(&whole, options_assumed_scheme(budget->options));
+    buffer_append(&whole, options_assumed_scheme(call->options));
     buffer_append_byte(&whole, ':');
     buffer_append(&whole, url);
 
-    Base *base = create(budget, buffer_span(&whole), origin);
-    if (base_is_usable(base) && budget->options->default_scheme == NULL) {
+    Base *base = create(call, buffer_span(&whole), origin);
+    if (base_is_usable(base) && call->options->default_scheme == NULL) {
         base->refusal = BASEMAIL_REASON_NO_BASE;
         base->is_assumed = true;
     }
     return base;
 }
 
-Base *base_new(Budget *budget, Span url, BasemailSource source, const Base *outer)
+Base *base_new(Call *call, Span url, BasemailSource source, const Base *outer)
 {
     bool is_base_header = source == BASEMAIL_SOURCE_BASE;
-    Origin origin = {source, choose_rules(budget, is_base_header), is_base_header};
+    Origin origin = {source, choose_rules(call, is_base_header), is_base_header};
 
     if (origin.rules == URL_RFC3986 && base_is_usable(outer))
         url = whatwg_drop_scheme(url, scheme_name(outer->url.text));
     if (url_is_absolute(url, outer != NULL ? outer->url.rules : URL_RFC1808))
-        return create(budget, url, origin);
+        return create(call, url, origin);
     if (outer == NULL && source == BASEMAIL_SOURCE_CONTENT && url_net_loc(url).length > 2)
-        return create_with_assumed_scheme(budget, url, origin);
-    return base_is_usable(outer) && url.length > 0 ? create_relative(budget, url, origin, outer)
+        return create_with_assumed_scheme(call, url, origin);
+    return base_is_usable(outer) && url.length > 0 ? create_relative(call, url, origin, outer)
                                                    : NULL;
 }
 
-Base *base_new_from_options(Budget *budget)
+Base *base_new_from_options(Call *call)
 {
-    if (budget->options->base == NULL)
+    if (call->options->base == NULL)
         return NULL;
 
     /* To RFC 1808, all of "/app;v=1/x/y" after "/app" is a parameter. No web server means that. */
-    Span url = span_of_string(budget->options->base);
+    Span url = span_of_string(call->options->base);
     bool has_inner_parameter = scheme_find(scheme_name(url))->class == SCHEME_WEB &&
                                span_has(url_split(url, URL_RFC1808).params, '/');
 
     return create(
-        budget, url,
-        (Origin){BASEMAIL_SOURCE_RETRIEVAL, choose_rules(budget, !has_inner_parameter), true});
+        call, url,
+        (Origin){BASEMAIL_SOURCE_RETRIEVAL, choose_rules(call, !has_inner_parameter), true});
 }

@@ -1,7 +1,7 @@
 /* A base URL, with where it came from and whether links may be resolved against it. */
 #pragma once
 
-#include "call/budget.h"
+#include "call/call.h"
 #include "url/resolve.h"
 
 typedef struct {
@@ -25,10 +25,10 @@ bool base_is_well_formed(Span url);
  * A base from the message; NULL if the UTF-8 @url is none. A relative @url is resolved against
  * @outer, and is no base without one. Free it with g_free().
  */
-Base *base_new(Budget *budget, Span url, BasemailSource source, const Base *outer);
+Base *base_new(Call *call, Span url, BasemailSource source, const Base *outer);
 
 /* The base that the user gave, or NULL. */
-Base *base_new_from_options(Budget *budget);
+Base *base_new_from_options(Call *call);
 
 static inline bool base_is_usable(const Base *base)
 {

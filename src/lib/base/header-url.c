@@ -3,16 +3,16 @@
 #include "mime/encoded-words.h"
 #include "mime/field.h"
 
-void header_url_init(HeaderUrl *url, Budget *budget, Span field, HeaderKind kind)
+void header_url_init(HeaderUrl *url, Call *call, Span field, HeaderKind kind)
 {
     url->reference = header_single_url(field, kind);
     url->encoded = SPAN("");
-    url->unreadable = !field_fits(field, budget->options->limits.header_size);
-    url->storage = buffer_new(budget->memory);
-    reading_init(&url->reading, budget->memory);
+    url->unreadable = !field_fits(field, call->options->limits.header_size);
+    url->storage = buffer_new(call->memory);
+    reading_init(&url->reading, call->memory);
 
     if (url->unreadable) {
-        budget_exceed(budget, LIMIT_HEADER);
+        call_exceed(call, LIMIT_HEADER);
     } else if (words_are_in_url(url->reference.raw)) {
         url->unreadable = !words_decode(url->reference.raw, &url->storage);
         if (!url->unreadable) {

@@ -1,7 +1,7 @@
 /* The URL of a header field that holds just one, which may be written in RFC 2047 words. */
 #pragma once
 
-#include "call/budget.h"
+#include "call/call.h"
 #include "scan/header.h"
 #include "scan/reading.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     Reading reading;
 } HeaderUrl;
 
-void header_url_init(HeaderUrl *url, Budget *budget, Span field, HeaderKind kind);
+void header_url_init(HeaderUrl *url, Call *call, Span field, HeaderKind kind);
 void header_url_clear(HeaderUrl *url);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(HeaderUrl, header_url_clear)
 

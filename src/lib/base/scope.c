@@ -5,30 +5,30 @@
 #include "mime/field.h"
 #include "url/not-urls.h"
 
-static Base *read_base(Budget *budget, Span field, BasemailSource source, const Base *outer)
+static Base *read_base(Call *call, Span field, BasemailSource source, const Base *outer)
 {
     if (field.length == 0)
         return NULL;
 
     g_auto(HeaderUrl) value;
-    header_url_init(&value, budget, field,
+    header_url_init(&value, call, field,
                     source == BASEMAIL_SOURCE_CONTENT_LOCATION ? HEADER_LOCATION : HEADER_URL);
 
     Span url = header_url_read(&value);
-    Base *base = looks_like_template(url) ? NULL : base_new(budget, url, source, outer);
+    Base *base = looks_like_template(url) ? NULL : base_new(call, url, source, outer);
 
     if (base != NULL)
         base->header_name = value.reference.name;
     return base;
 }
 
-static Base *read_declared_base(Budget *budget, const Entity *entity)
+static Base *read_declared_base(Call *call, const Entity *entity)
 {
-    Base *base = read_base(budget, entity_field(entity, FIELD_BASE), BASEMAIL_SOURCE_BASE, NULL);
+    Base *base = read_base(call, entity_field(entity, FIELD_BASE), BASEMAIL_SOURCE_BASE, NULL);
 
     if (base != NULL)
         return base;
-    return read_base(budget, entity_field(entity, FIELD_CONTENT_BASE), BASEMAIL_SOURCE_CONTENT_BASE,
+    return read_base(call, entity_field(entity, FIELD_CONTENT_BASE), BASEMAIL_SOURCE_CONTENT_BASE,
                      NULL);
 }
 
@@ -38,15 +38,15 @@ static bool yields_to_retrieval_url(const Base *outer)
 }
 
 /* A part may have its own retrieval URL, but that is still the outermost layer. */
-static Base *read_retrieval_base(Budget *budget, const Entity *entity, const Base *outer)
+static Base *read_retrieval_base(Call *call, const Entity *entity, const Base *outer)
 {
-    const GPtrArray *names = budget->options->base_headers;
+    const GPtrArray *names = call->options->base_headers;
     Base *base = NULL;
 
     if (!yields_to_retrieval_url(outer))
         return NULL;
     for (size_t i = 0; base == NULL && i < names_count(names); i++)
-        base = read_base(budget, entity_find_field(entity, names_get(names, i)),
+        base = read_base(call, entity_find_field(entity, names_get(names, i)),
                          BASEMAIL_SOURCE_RETRIEVAL, NULL);
     return base;
 }
@@ -56,37 +56,37 @@ static bool yields_to_feed(const Base *outer)
     return outer == NULL || outer->is_from_feed;
 }
 
-static Base *read_feed_base(Budget *budget, const Span *fields, size_t count)
+static Base *read_feed_base(Call *call, const Span *fields, size_t count)
 {
     Base *base = NULL;
 
     for (size_t i = 0; base == NULL && i < count; i++)
-        base = read_base(budget, fields[i], BASEMAIL_SOURCE_RETRIEVAL, NULL);
+        base = read_base(call, fields[i], BASEMAIL_SOURCE_RETRIEVAL, NULL);
     if (base != NULL)
         base->is_from_feed = true;
     return base;
 }
 
-void scope_init(Scope *scope, Budget *budget, const Entity *entity, const Scope *outer)
+void scope_init(Scope *scope, Call *call, const Entity *entity, const Scope *outer)
 {
     Span feed_fields[MOST_FEED_FIELDS];
     size_t feed_count = feed_find_fields(entity, feed_fields);
 
     *scope = (Scope){
-        .declared = read_declared_base(budget, entity),
+        .declared = read_declared_base(call, entity),
         .is_feed_item = feed_count > 0 || (outer->is_feed_item && !entity->is_message),
     };
 
     bool declares = scope->declared != NULL;
     if (!declares)
-        scope->declared = read_retrieval_base(budget, entity, outer->base);
+        scope->declared = read_retrieval_base(call, entity, outer->base);
     if (scope->declared == NULL && yields_to_feed(outer->base))
-        scope->declared = read_feed_base(budget, feed_fields, feed_count);
+        scope->declared = read_feed_base(call, feed_fields, feed_count);
     scope->location_base = scope->declared != NULL ? scope->declared : outer->base;
 
     /* Base and Content-Base outrank Content-Location even when it is relative (RFC 2110). */
     if (!declares)
-        scope->located = read_base(budget, entity_field(entity, FIELD_CONTENT_LOCATION),
+        scope->located = read_base(call, entity_field(entity, FIELD_CONTENT_LOCATION),
                                    BASEMAIL_SOURCE_CONTENT_LOCATION, scope->location_base);
     scope->base = scope->located != NULL ? scope->located : scope->location_base;
 }

@@ -12,7 +12,7 @@ typedef struct {
     bool is_feed_item; /* so its plain text is Markdown, whichever base is in force */
 } Scope;
 
-void scope_init(Scope *scope, Budget *budget, const Entity *entity, const Scope *outer);
+void scope_init(Scope *scope, Call *call, const Entity *entity, const Scope *outer);
 void scope_clear(Scope *scope);
 
 /* Whether @field is the base, or would be if it were absolute. A second run would obey an edit. */

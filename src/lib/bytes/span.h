@@ -45,10 +45,15 @@ static inline Span span_head(Span span, size_t count)
     return (Span){span.data, MIN(count, span.length)};
 }
 
-/* The same for UTF-8 @text, but shorter if that would cut a character in two. */
+static inline bool byte_continues_utf8(char byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
+/* Like span_head() for UTF-8 @text, but shorter if that would cut a character in two. */
 static inline Span span_head_utf8(Span text, size_t length)
 {
-    while (length > 0 && length < text.length && (text.data[length] & 0xC0) == 0x80)
+    while (length > 0 && length < text.length && byte_continues_utf8(text.data[length]))
         length--;
     return span_head(text, length);
 }

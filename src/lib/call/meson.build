@@ -1,4 +1,4 @@
 library_sources += files(
-  'budget.c',
+  'call.c',
   'options.c',
 )

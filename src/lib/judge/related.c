@@ -12,12 +12,12 @@ enum {
     NAME_PINNED = 1U << 2,
 };
 
-Related related_new(Budget *budget)
+Related related_new(Call *call)
 {
-    Memory *memory = budget->memory;
+    Memory *memory = call->memory;
 
-    return (Related){budget, string_table_new(memory), string_table_new(memory),
-                     false,  buffer_new(memory),       buffer_new(memory)};
+    return (Related){call,  string_table_new(memory), string_table_new(memory),
+                     false, buffer_new(memory),       buffer_new(memory)};
 }
 
 void related_clear(Related *related)
@@ -38,7 +38,7 @@ static Span resolve(Related *related, const Base *base, Span url)
     related->resolved.length = 0;
     base_append_resolved(base, url, false, &related->resolved);
     /* Each reference is resolved up to four times, to be compared. */
-    budget_derive(related->budget, related->resolved.length / 4);
+    call_derive(related->call, related->resolved.length / 4);
     return drop_fragment(buffer_span(&related->resolved));
 }
 
@@ -89,10 +89,10 @@ void related_add_locations(Related *related, const Entity *entity, const Base *b
             continue;
 
         g_auto(HeaderUrl) location;
-        header_url_init(&location, related->budget, entity_field_at(entity, i), HEADER_LOCATION);
+        header_url_init(&location, related->call, entity_field_at(entity, i), HEADER_LOCATION);
 
         Span url = drop_fragment(header_url_read(&location));
-        if (url.length > 0 && !budget_has_failed(related->budget))
+        if (url.length > 0 && !call_has_failed(related->call))
             add_location(related, entity, url, base, protected);
     }
 }
@@ -117,7 +117,7 @@ static const StringEntry *find_content_id(const Related *related, Span id)
 
     if (entry == NULL)
         entry = string_table_find(&related->names, id = drop_fragment(id));
-    if (entry == NULL && id.length <= related->budget->options->limits.header_size &&
+    if (entry == NULL && id.length <= related->call->options->limits.header_size &&
         span_has(id, '%')) {
         g_autofree char *decoded = g_uri_unescape_segment(id.data, span_end(id), NULL);
 

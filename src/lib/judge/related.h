@@ -13,7 +13,7 @@
 #include "mime/entity.h"
 
 typedef struct {
-    Budget *budget;
+    Call *call;
     StringTable names;     /* Content-IDs, and relative locations with what they resolve to */
     StringTable locations; /* every absolute or resolved location, by its ASCII form */
     bool has_movable;      /* some location is relative and could be made absolute */
@@ -21,7 +21,7 @@ typedef struct {
     Buffer ascii;
 } Related;
 
-Related related_new(Budget *budget);
+Related related_new(Call *call);
 void related_clear(Related *related);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Related, related_clear)
 

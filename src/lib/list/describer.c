@@ -47,20 +47,20 @@ static void lower_string(Strings *strings)
         strings->text->data[i] = byte_lower(strings->text->data[i]);
 }
 
-static bool strings_finish(const Strings *strings, const Budget *budget)
+static bool strings_finish(const Strings *strings, const Call *call)
 {
-    if (budget_has_failed(budget))
+    if (call_has_failed(call))
         return false;
     for (size_t i = 0; i < strings->count; i++)
         *strings->fields[i] = strings->text->data + strings->offsets[i];
     return true;
 }
 
-Describer describer_new(Budget *budget, GBytes *input)
+Describer describer_new(Call *call, GBytes *input)
 {
-    Memory *memory = budget->memory;
+    Memory *memory = call->memory;
 
-    return (Describer){budget, input, buffer_new(memory), buffer_new(memory), buffer_new(memory)};
+    return (Describer){call, input, buffer_new(memory), buffer_new(memory), buffer_new(memory)};
 }
 
 void describer_clear(Describer *describer)
@@ -153,7 +153,7 @@ bool describe_part(Describer *describer, const Part *part, const Document *docum
         buffer_append(strings.text, base->header_name);
         end_string(&strings, &out->public.base_header);
     }
-    return strings_finish(&strings, describer->budget);
+    return strings_finish(&strings, describer->call);
 }
 
 static bool is_replaceable(const Describer *describer, const Part *part, const Link *link,
@@ -161,7 +161,7 @@ static bool is_replaceable(const Describer *describer, const Part *part, const L
 {
     /* Of a bare part, only the host knows what a cid: URL names. */
     bool names_part = target != NULL || (span_starts_nocase(link->url, SPAN("cid:")) &&
-                                         describer->budget->options->content_type == NULL);
+                                         describer->call->options->content_type == NULL);
     const Reference *reference = link->reference;
     bool is_name_of_part = reference->role == ROLE_LOCATION && part->related != NULL;
 
@@ -195,7 +195,7 @@ static void describe_place(Strings *strings, const Link *link, BasemailReference
 bool describe_link(Describer *describer, const Part *part, const Link *link, BasemailReference *out)
 {
     const Base *base = real_base(link->base);
-    const Part *target = link_find_target(link, part, describer->budget);
+    const Part *target = link_find_target(link, part, describer->call);
     Strings strings;
 
     *out = (BasemailReference){
@@ -216,5 +216,5 @@ bool describe_link(Describer *describer, const Part *part, const Link *link, Bas
     if (target != NULL)
         part_append_number(target, strings.text);
     end_optional_string(&strings, &out->target);
-    return strings_finish(&strings, describer->budget);
+    return strings_finish(&strings, describer->call);
 }

@@ -12,7 +12,7 @@ typedef struct {
 } DescribedEntity;
 
 typedef struct {
-    Budget *budget;
+    Call *call;
     GBytes *input;
     Buffer strings;
 
@@ -21,7 +21,7 @@ typedef struct {
     Buffer message_id;
 } Describer;
 
-Describer describer_new(Budget *budget, GBytes *input);
+Describer describer_new(Call *call, GBytes *input);
 void describer_clear(Describer *describer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Describer, describer_clear)
 

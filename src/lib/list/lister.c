@@ -34,7 +34,7 @@ static void take_link(Consumer *consumer, const Part *part, const Link *link)
 {
     Lister *lister = (Lister *)consumer;
     const Listener *listener = lister->listener;
-    Budget *budget = lister->describer.budget;
+    Call *call = lister->describer.call;
     BasemailReference reference;
 
     if (listener->on_reference == NULL ||
@@ -43,14 +43,13 @@ static void take_link(Consumer *consumer, const Part *part, const Link *link)
 
     /* A listing must not outgrow its message any more than a rewrite may. */
     if (reference.url != NULL && link->action != BASEMAIL_ACTION_ABSOLUTE)
-        budget_grow(budget, (gint64)strlen(reference.url) - (gint64)link->url.length);
-    budget_derive(budget,
-                  MAX(count_shared(&lister->describer, link), USUALLY_SHARED) - USUALLY_SHARED);
-    if (!budget_has_failed(budget))
+        call_grow(call, (gint64)strlen(reference.url) - (gint64)link->url.length);
+    call_derive(call, MAX(count_shared(&lister->describer, link), USUALLY_SHARED) - USUALLY_SHARED);
+    if (!call_has_failed(call))
         listener->on_reference(&reference, listener->reference_data);
 }
 
-void list_input(GBytes *input, const Listener *listener, Budget *budget)
+void list_input(GBytes *input, const Listener *listener, Call *call)
 {
     /* A base element is found only in a document that is opened, and so only if links are read. */
     Lister lister = {
@@ -59,9 +58,9 @@ void list_input(GBytes *input, const Listener *listener, Budget *budget)
                      .enter = enter,
                      .link = take_link},
         .listener = listener,
-        .describer = describer_new(budget, input),
+        .describer = describer_new(call, input),
     };
 
-    walk_input(span_of_bytes(input), &lister.consumer, budget);
+    walk_input(span_of_bytes(input), &lister.consumer, call);
     describer_clear(&lister.describer);
 }

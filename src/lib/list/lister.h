@@ -1,7 +1,7 @@
 /* The consumer that tells a host of each part and each link, and changes nothing. */
 #pragma once
 
-#include "call/budget.h"
+#include "call/call.h"
 
 /* Either function may be NULL. */
 typedef struct {
@@ -11,4 +11,4 @@ typedef struct {
     void *reference_data;
 } Listener;
 
-void list_input(GBytes *input, const Listener *listener, Budget *budget);
+void list_input(GBytes *input, const Listener *listener, Call *call);

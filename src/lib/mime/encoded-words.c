@@ -141,9 +141,8 @@ void words_encode(Span text, Span line_end, Buffer *out)
 
     size_t start = out->length;
     for (const char *at = text.data; at < span_end(text); at++) {
-        bool continues_character = (*at & 0xC0) == 0x80;
 
-        if (out->length - start >= WORD_PAYLOAD && !continues_character) {
+        if (out->length - start >= WORD_PAYLOAD && !byte_continues_utf8(*at)) {
             buffer_append(out, SPAN("?="));
             buffer_append(out, line_end);
             buffer_append(out, SPAN(" =?utf-8?q?"));

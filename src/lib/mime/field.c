@@ -92,9 +92,8 @@ bool field_take_delimiter(Span *rest, char delimiter)
  */
 static bool can_fold_url(const char *at)
 {
-    bool continues_character = (*at & 0xC0) == 0x80;
 
-    return !continues_character && !byte_is_one_of(*at, "(=") && !byte_is_space(*at) &&
+    return !byte_continues_utf8(*at) && !byte_is_one_of(*at, "(=") && !byte_is_space(*at) &&
            !byte_is_space(at[-1]);
 }
 

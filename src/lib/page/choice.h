@@ -23,8 +23,3 @@ const Part *choice_start(const Part *multipart);
 
 /* If the outermost part @root is a page that a browser or an editor saved, its HTML; else NULL. */
 const Part *choice_saved_page(const Part *root);
-
-static inline const Part *part_end(const Part *part)
-{
-    return part + part->entity->descendants + 1;
-}

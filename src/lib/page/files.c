@@ -28,7 +28,7 @@ bool files_append_name(const Part *part, Buffer *out)
     const char *end = span_end(span_trim(buffer_span(&text)));
     const char *start = end;
     while (start > buffer_span(&text).data && !byte_is_one_of(start[-1], "/\\") &&
-           (end - start < MAX_NAME || (*start & 0xC0) == 0x80))
+           (end - start < MAX_NAME || byte_continues_utf8(*start)))
         start--;
     escape_label(out, span_between(start, end));
     return start < end;
@@ -83,7 +83,7 @@ void files_write_image(Page *page, const Part *part)
 
     /* Apple Mail keeps the parts of a .partial.emlx file in other files. */
     if (span_trim(part->entity->body).length == 0) {
-        page_report(page, PROBLEM_ABSENT_PART);
+        page_note_problem(page, PROBLEM_ABSENT_PART);
         return;
     }
     APPEND(out, "<figure");

@@ -11,11 +11,11 @@ static const struct {
 
 static Span decode(Page *page, Span field, Buffer *text)
 {
-    size_t limit = page->budget->options->limits.header_size;
+    size_t limit = page->call->options->limits.header_size;
     Span value = field_value(field);
 
     if (value.length > limit)
-        budget_exceed(page->budget, LIMIT_HEADER);
+        call_exceed(page->call, LIMIT_HEADER);
     text->length = 0;
     words_decode_text(span_head(value, limit), text);
     return span_trim(buffer_span(text));

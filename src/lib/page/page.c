@@ -12,16 +12,16 @@
 /* The least that a repeat is charged, since even an empty part takes time to open. */
 #define REPEAT_COST 128
 
-void page_init(Page *page, Budget *budget, BasemailPageFlags flags)
+void page_init(Page *page, Call *call, BasemailPageFlags flags)
 {
-    Memory *memory = budget->memory;
-    size_t allowance = MIN(budget->growth_allowance, G_MAXSSIZE / 2);
+    Memory *memory = call->memory;
+    size_t allowance = MIN(call->growth_allowance, G_MAXSSIZE / 2);
 
     *page = (Page){
-        .budget = budget,
+        .call = call,
         .flags = flags,
         .out = buffer_new(memory),
-        .size_limit = budget->input_size + allowance - MIN(allowance / 2, RESERVE),
+        .size_limit = call->input_size + allowance - MIN(allowance / 2, RESERVE),
         .repeat_allowance = allowance / 2,
         .trees = buffer_new(memory),
         .marks = buffer_new(memory),
@@ -48,7 +48,7 @@ void page_check_body(Page *page, const Body *body)
     Encoding encoding = body->entity->encoding;
 
     if (encoding == ENCODING_UNKNOWN || (encoding == ENCODING_BASE64 && body->doubtful))
-        page_report(page, PROBLEM_ENCODING);
+        page_note_problem(page, PROBLEM_ENCODING);
 }
 
 void page_append_problem(const Page *page, Problem problem, Buffer *out)
@@ -71,7 +71,7 @@ void page_append_problem(const Page *page, Problem problem, Buffer *out)
 
     buffer_append(out, span_of_string(sentences[problem]));
     if (problem == PROBLEM_LIMIT) {
-        buffer_append(out, span_of_string(page->budget->omission->message));
+        buffer_append(out, span_of_string(page->call->omission->message));
         buffer_append_byte(out, '.');
     }
 }
@@ -147,7 +147,7 @@ bool embedding_begin(Embedding *embedding, Page *page, const Part *part)
     if (is_repeat)
         embedding->charged = final_size(embedding, part->entity->body.length + REPEAT_COST);
     if (embedding->depth > MAX_EMBEDDING_DEPTH || embedding->charged > page->repeat_allowance) {
-        page_report(page, PROBLEM_REPEATS);
+        page_note_problem(page, PROBLEM_REPEATS);
         return false;
     }
     page->repeat_allowance -= embedding->charged;

@@ -31,7 +31,7 @@ typedef struct {
 typedef struct Embedding Embedding;
 
 typedef struct {
-    Budget *budget;
+    Call *call;
     BasemailPageFlags flags;
     Buffer out;
     size_t size_limit;
@@ -55,11 +55,11 @@ typedef struct {
     Buffer fonts;
 } Page;
 
-void page_init(Page *page, Budget *budget, BasemailPageFlags flags);
+void page_init(Page *page, Call *call, BasemailPageFlags flags);
 void page_clear(Page *page);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Page, page_clear)
 
-static inline void page_report(Page *page, Problem problem)
+static inline void page_note_problem(Page *page, Problem problem)
 {
     page->problems |= 1U << problem;
 }
@@ -87,8 +87,8 @@ static inline bool page_has_room_for(Page *page, const Buffer *out, size_t extra
 
     if (G_UNLIKELY(size + extra > page->size_limit ||
                    memory->used + extra > memory->limit - memory->limit / 8))
-        page_report(page, PROBLEM_FULL);
-    return !page_has_problem(page, PROBLEM_FULL) && !budget_has_failed(page->budget);
+        page_note_problem(page, PROBLEM_FULL);
+    return !page_has_problem(page, PROBLEM_FULL) && !call_has_failed(page->call);
 }
 
 static inline bool page_has_room(Page *page, const Buffer *out)

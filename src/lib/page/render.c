@@ -172,13 +172,13 @@ static void enter_multipart(Renderer *renderer, const Part *part)
     for (const Part *child = part + 1; child < part_end(part); child = part_end(child))
         last = child;
     if (last == part) {
-        page_report(renderer->page, PROBLEM_NO_PARTS);
+        page_note_problem(renderer->page, PROBLEM_NO_PARTS);
         show(renderer, part, DISPLAY_AS_SOURCE);
         return;
     }
     if (span_end(last->entity->body) >= span_end(entity->body) &&
-        renderer->page->budget->omission == NULL)
-        page_report(renderer->page, PROBLEM_CUT_SHORT);
+        renderer->page->call->omission == NULL)
+        page_note_problem(renderer->page, PROBLEM_CUT_SHORT);
     if (entity_is(entity, "multipart", "alternative"))
         level_of(renderer, part)->chosen = choice_alternative(part, G_MAXUINT);
     else if (entity_is(entity, "multipart", "related"))
@@ -208,7 +208,7 @@ static void leave_message(Renderer *renderer, const Part *message)
 
     if (renderer->is_saved) {
         if (!page->shows_content)
-            page_report(page, PROBLEM_BLANK);
+            page_note_problem(page, PROBLEM_BLANK);
         renderer->file_count = files_append_list(page, message, &renderer->files);
         return;
     }
@@ -268,11 +268,11 @@ static void leave(Consumer *consumer, const Part *part)
 /* A file with no header is shown all the same, as HTML if it starts with a tag. */
 static void walk_file(Renderer *renderer, Span input)
 {
-    Budget *budget = renderer->page->budget;
-    const BasemailOptions *given = budget->options;
+    Call *call = renderer->page->call;
+    const BasemailOptions *given = call->options;
 
-    walk_input(input, &renderer->consumer, budget);
-    if (renderer->levels.length > 0 || budget_has_failed(budget) || budget->omission != NULL)
+    walk_input(input, &renderer->consumer, call);
+    if (renderer->levels.length > 0 || call_has_failed(call) || call->omission != NULL)
         return;
 
     char html[] = "text/html";
@@ -280,27 +280,27 @@ static void walk_file(Renderer *renderer, Span input)
     BasemailOptions options = *given;
 
     options.content_type = span_starts(span_trim(span_skip_bom(input)), SPAN("<")) ? html : text;
-    budget->options = &options;
-    walk_input(input, &renderer->consumer, budget);
-    budget->options = given;
+    call->options = &options;
+    walk_input(input, &renderer->consumer, call);
+    call->options = given;
 }
 
 /* Past a limit the walk stops, and the page is made of what was complete by then. */
 static void salvage(Renderer *renderer)
 {
     Page *page = renderer->page;
-    Budget *budget = page->budget;
+    Call *call = page->call;
     g_autoptr(GError) error = NULL;
 
-    if (budget_finish(budget, &error))
+    if (call_finish(call, &error))
         return;
     if (!g_error_matches(error, BASEMAIL_ERROR, BASEMAIL_ERROR_LIMIT)) {
-        budget->error = g_steal_pointer(&error);
+        call->error = g_steal_pointer(&error);
         return;
     }
-    g_clear_error(&budget->omission);
-    budget->omission = g_steal_pointer(&error);
-    budget->memory->exhausted = false;
+    g_clear_error(&call->omission);
+    call->omission = g_steal_pointer(&error);
+    call->memory->exhausted = false;
     page->out.length = renderer->intact;
     page->doctype.length = page->title.length = page->fonts.length = renderer->files.length = 0;
     renderer->file_count = 0;
@@ -314,19 +314,19 @@ void render_page(Page *page, Span input)
         .levels = buffer_new(page->out.memory),
         .files = buffer_new(page->out.memory),
     };
-    Budget *budget = page->budget;
+    Call *call = page->call;
 
-    budget->takes_what_fits = true;
-    if (input.length > budget->options->limits.message_size) {
-        budget->omission = g_steal_pointer(&budget->error);
-        input = span_head(input, budget->options->limits.message_size);
+    call->takes_what_fits = true;
+    if (input.length > call->options->limits.message_size) {
+        call->omission = g_steal_pointer(&call->error);
+        input = span_head(input, call->options->limits.message_size);
     }
     walk_file(&renderer, input);
     salvage(&renderer);
     /* The head and the notices are small, and must be written however little memory is left. */
-    budget->memory->limit = 0;
-    if (budget->omission != NULL)
-        page_report(page, PROBLEM_LIMIT);
+    call->memory->limit = 0;
+    if (call->omission != NULL)
+        page_note_problem(page, PROBLEM_LIMIT);
     if (renderer.is_saved && renderer.intact > 0)
         shell_finish_saved_page(page, buffer_span(&renderer.files), renderer.file_count);
     else

@@ -3,5 +3,5 @@
 
 #include "page/page.h"
 
-/* Writes the whole page for @input to page->out, unless the page's budget then has failed. */
+/* Writes the whole page for @input to page->out, unless the page's call then has failed. */
 void render_page(Page *page, Span input);

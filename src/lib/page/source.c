@@ -6,7 +6,7 @@ void source_open(Source *source, Page *page, const Part *part)
 {
     Document *document = &source->document;
 
-    document_open(document, part, DOCUMENT_IN_UTF8, page->budget);
+    document_open(document, part, DOCUMENT_IN_UTF8, page->call);
     /* References are resolved here in any order, and PGP armour is looked for only forwards. */
     document->passage.armour.text = (Span){NULL, 0};
     source->page = page;
@@ -31,7 +31,7 @@ Destination source_resolve(Source *source, const Reference *reference)
     if (!link_append_url(&link, &page->url) && span_starts(link.url, SPAN("#")))
         buffer_append(&page->url, link.url);
     return (Destination){buffer_span(&page->url),
-                         link_find_target(&link, source->part, page->budget)};
+                         link_find_target(&link, source->part, page->call)};
 }
 
 void source_scan_text(const Source *source, const Sink *sink)

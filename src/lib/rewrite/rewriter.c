@@ -8,7 +8,7 @@
 
 typedef struct {
     Consumer consumer;
-    Budget *budget;
+    Call *call;
     const Reviewer *reviewer;
     Rewritten *out;
     Buffer decoded_messages; /* of Edits: one for each decoded message that the walk is in */
@@ -35,11 +35,11 @@ static bool enter(Consumer *consumer, const Part *part, G_GNUC_UNUSED const Docu
     if (rewriter->reviewer != NULL)
         rewriter->reviewer->enter(rewriter->reviewer->data, part);
     if (part->entity->kind == ENTITY_ENCODED_MESSAGE) {
-        Edits edits = edits_new(rewriter->budget->memory);
+        Edits edits = edits_new(rewriter->call->memory);
 
         BUFFER_PUSH(&rewriter->decoded_messages, edits);
     }
-    return !budget_has_failed(rewriter->budget);
+    return !call_has_failed(rewriter->call);
 }
 
 static void edit_link(Rewriter *rewriter, const Part *part, const Link *link,
@@ -59,9 +59,8 @@ static void edit_link(Rewriter *rewriter, const Part *part, const Link *link,
     else if (url_is_absolute(span_of_string(replacement), URL_RFC3986))
         link_edits_replace(&editor, link, span_of_string(replacement));
     else
-        budget_fail(rewriter->budget, BASEMAIL_ERROR_INVALID,
-                    "a replacement is not an absolute URL");
-    budget_grow(rewriter->budget, editor.edits->growth - growth);
+        call_fail(rewriter->call, BASEMAIL_ERROR_INVALID, "a replacement is not an absolute URL");
+    call_grow(rewriter->call, editor.edits->growth - growth);
     rewriter->out->counts[BASEMAIL_REASON_NONE]++;
 }
 
@@ -78,7 +77,7 @@ static void take_link(Consumer *consumer, const Part *part, const Link *link)
     }
     if (link->action == BASEMAIL_ACTION_KEPT)
         rewriter->out->counts[link->reason]++;
-    if (rewriter->budget->options->strip_base && link->reference->place.language != LANGUAGE_HEADER)
+    if (rewriter->call->options->strip_base && link->reference->place.language != LANGUAGE_HEADER)
         rewriter->base_is_needed |= link_leans_on_base(link);
 }
 
@@ -104,11 +103,11 @@ static void end_field(Consumer *consumer, const Part *part, ScannedField field)
     Span line_end = entity_line_end(part->entity);
     if (field.encoded_url != NULL)
         encode_url(rewriter, field.encoded_url, line_end);
-    if (field_fits(field.text, rewriter->budget->options->limits.header_size))
+    if (field_fits(field.text, rewriter->call->options->limits.header_size))
         field_apply_edits(field.text, line_end, &rewriter->links,
                           edits_of_message(rewriter, part->decodings));
     else
-        budget_exceed(rewriter->budget, LIMIT_HEADER);
+        call_exceed(rewriter->call, LIMIT_HEADER);
     edits_clear(&rewriter->links);
 }
 
@@ -129,7 +128,7 @@ static void strip_href(const Reference *reference, void *data)
 /* With the first href gone a browser would obey the next, so all of them go. */
 static void strip_base(Rewriter *rewriter, const Document *document)
 {
-    Memory *memory = rewriter->budget->memory;
+    Memory *memory = rewriter->call->memory;
     Stripping stripping = {edits_new(memory), {.text = document->view.text}, false};
 
     html_scan_bases(document_markup(document), &(Sink){strip_href, &stripping, memory});
@@ -142,10 +141,10 @@ static void strip_base(Rewriter *rewriter, const Document *document)
 
 static void apply_to_body(Rewriter *rewriter, const Part *part, Body *body, Edits *edits)
 {
-    if (!budget_has_failed(rewriter->budget) &&
+    if (!call_has_failed(rewriter->call) &&
         !body_apply_edits(body, edits, edits_of_message(rewriter, part->decodings)))
-        budget_fail(rewriter->budget, BASEMAIL_ERROR_UNSUPPORTED,
-                    "the text after a base64 part would be read as data");
+        call_fail(rewriter->call, BASEMAIL_ERROR_UNSUPPORTED,
+                  "the text after a base64 part would be read as data");
     edits_clear(edits);
 }
 
@@ -153,13 +152,13 @@ static void end_document(Consumer *consumer, Document *document)
 {
     Rewriter *rewriter = (Rewriter *)consumer;
 
-    if (rewriter->budget->options->strip_base && base_is_usable(document->own_base) &&
+    if (rewriter->call->options->strip_base && base_is_usable(document->own_base) &&
         document->passage.keep == BASEMAIL_REASON_NONE && !rewriter->base_is_needed)
         strip_base(rewriter, document);
     rewriter->base_is_needed = false;
     if (edits_count(&rewriter->base_element) > 0)
         edits_take(&rewriter->links, &rewriter->base_element);
-    if (edits_count(&rewriter->links) == 0 || budget_has_failed(rewriter->budget))
+    if (edits_count(&rewriter->links) == 0 || call_has_failed(rewriter->call))
         return;
     ascii_view_translate_edits(&document->view, &rewriter->links);
     ascii_view_clear(&document->view);
@@ -179,16 +178,16 @@ static void leave(Consumer *consumer, const Part *part)
     } else if (entity->kind != ENTITY_LEAF &&
                edits_find(edits, entity->body.data) < edits_count(edits)) {
         if (size_fields_read_body(entity))
-            budget_reread(rewriter->budget, entity->body.length);
-        if (!budget_has_failed(rewriter->budget))
+            call_reread(rewriter->call, entity->body.length);
+        if (!call_has_failed(rewriter->call))
             size_fields_update_container(entity, edits);
     }
 }
 
-void rewrite_input(Span input, const Reviewer *reviewer, Budget *budget, Rewritten *out)
+void rewrite_input(Span input, const Reviewer *reviewer, Call *call, Rewritten *out)
 {
-    const BasemailOptions *options = budget->options;
-    Memory *memory = budget->memory;
+    const BasemailOptions *options = call->options;
+    Memory *memory = call->memory;
     Rewriter rewriter = {
         .consumer = {.wants_baseless = reviewer != NULL || options->count_all,
                      .wants_absolute = reviewer != NULL || options->strip_base,
@@ -197,7 +196,7 @@ void rewrite_input(Span input, const Reviewer *reviewer, Budget *budget, Rewritt
                      .end_field = end_field,
                      .end_document = end_document,
                      .leave = leave},
-        .budget = budget,
+        .call = call,
         .reviewer = reviewer,
         .out = out,
         .decoded_messages = buffer_new(memory),
@@ -206,10 +205,10 @@ void rewrite_input(Span input, const Reviewer *reviewer, Budget *budget, Rewritt
         .base_element = edits_new(memory),
     };
 
-    walk_input(input, &rewriter.consumer, budget);
+    walk_input(input, &rewriter.consumer, call);
 
     /* The running count did not include what transfer encodings add. */
-    budget_grow(budget, out->edits.growth - budget->grown);
+    call_grow(call, out->edits.growth - call->grown);
 
     for (size_t i = 0; i < BUFFER_COUNT(&rewriter.decoded_messages, Edits); i++)
         edits_clear(BUFFER_ITEMS(&rewriter.decoded_messages, Edits) + i);

@@ -22,4 +22,4 @@ typedef struct {
 } Rewritten;
 
 /* Fills @out, which starts empty. @reviewer may be NULL. */
-void rewrite_input(Span input, const Reviewer *reviewer, Budget *budget, Rewritten *out);
+void rewrite_input(Span input, const Reviewer *reviewer, Call *call, Rewritten *out);

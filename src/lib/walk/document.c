@@ -31,7 +31,7 @@ static bool has_uncertain_query(const Document *document, Span url)
            !span_is_ascii(url_split(url, URL_RFC3986).query);
 }
 
-static void find_own_base(Document *document, Budget *budget)
+static void find_own_base(Document *document, Call *call)
 {
     Reference element;
 
@@ -39,11 +39,11 @@ static void find_own_base(Document *document, Budget *budget)
         return;
 
     g_auto(Utf8Reading) utf8;
-    utf8_reading_init(&utf8, budget->memory);
+    utf8_reading_init(&utf8, call->memory);
 
     Span url = utf8_reading_decode(&utf8, &document->view, &element);
     document->base_href = element.raw.data;
-    document->own_base = base_new(budget, url, BASEMAIL_SOURCE_CONTENT, document->part->scope.base);
+    document->own_base = base_new(call, url, BASEMAIL_SOURCE_CONTENT, document->part->scope.base);
     if (document->own_base != NULL)
         document->own_base->has_uncertain_query = has_uncertain_query(document, url);
 }
@@ -61,7 +61,7 @@ static BasemailReason find_reason_to_keep(const Document *document)
     return document->view.findings.damaged ? BASEMAIL_REASON_CHARSET : BASEMAIL_REASON_NONE;
 }
 
-void document_open(Document *document, const Part *part, DocumentForm form, Budget *budget)
+void document_open(Document *document, const Part *part, DocumentForm form, Call *call)
 {
     Syntax syntax = part->syntax;
 
@@ -69,16 +69,16 @@ void document_open(Document *document, const Part *part, DocumentForm form, Budg
     document->syntax = syntax;
     document->own_base = NULL;
     document->base_href = NULL;
-    body_decode(&document->body, part->entity, budget->memory);
+    body_decode(&document->body, part->entity, call->memory);
     (form == DOCUMENT_IN_UTF8 ? ascii_view_init_utf8 : ascii_view_init)(
         &document->view, document->body.content, content_charset(part, document->body.content),
-        budget->memory);
-    document->anchors = anchors_new(&document->view, syntax == SYNTAX_XML, budget->memory);
+        call->memory);
+    document->anchors = anchors_new(&document->view, syntax == SYNTAX_XML, call->memory);
     if (syntax_is_markup(syntax))
-        find_own_base(document, budget);
+        find_own_base(document, call);
 
     document->passage = (Passage){
-        .options = budget->options,
+        .options = call->options,
         .view = &document->view,
         .base = document->own_base != NULL ? document->own_base : part->scope.base,
         .outer_base = part->scope.base,

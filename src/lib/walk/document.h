@@ -23,7 +23,7 @@ typedef struct {
 } Document;
 
 /* Decodes the body of the leaf @part, and finds its charset and its base. */
-void document_open(Document *document, const Part *part, DocumentForm form, Budget *budget);
+void document_open(Document *document, const Part *part, DocumentForm form, Call *call);
 void document_clear(Document *document);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Document, document_clear)
 

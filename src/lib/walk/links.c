@@ -12,7 +12,7 @@ typedef struct {
     bool has_named_reason; /* some link was kept for the reason that the whole passage has */
 } Scan;
 
-static void report(const Reference *reference, void *data)
+static void judge_reference(const Reference *reference, void *data)
 {
     Scan *scan = data;
     LinkFinder *finder = scan->finder;
@@ -23,23 +23,23 @@ static void report(const Reference *reference, void *data)
 
     /* No escape can take a scheme away, so most references need not be decoded. */
     if ((!wants_absolute && url_is_absolute(reference->raw, URL_RFC3986)) ||
-        (is_base && reference->raw.data != scan->base_href) || !budget_allows_more(finder->budget))
+        (is_base && reference->raw.data != scan->base_href) || !call_may_go_on(finder->call))
         return;
     link_judge(&link, reference, scan->passage, &finder->reader);
     scan->has_named_reason |= link.reason == scan->passage->keep;
     if ((wants_absolute || link.action != BASEMAIL_ACTION_ABSOLUTE) &&
-        !budget_has_failed(finder->budget))
+        !call_has_failed(finder->call))
         consumer->link(consumer, scan->part, &link);
 }
 
 /* What could not be decoded may hold references too, so one empty link stands for them. */
-static void report_damage(const Scan *scan)
+static void add_link_for_damage(const Scan *scan)
 {
     Passage *passage = scan->passage;
 
     if ((passage->keep != BASEMAIL_REASON_ENCODING && passage->keep != BASEMAIL_REASON_CHARSET) ||
         scan->has_named_reason || !base_is_usable(passage->base) ||
-        budget_has_failed(scan->finder->budget))
+        call_has_failed(scan->finder->call))
         return;
 
     Span nothing = {span_end(passage->view->text), 0};
@@ -62,9 +62,9 @@ void links_find_in_document(LinkFinder *finder, Document *document)
     if (!links_are_wanted(finder, document->passage.base))
         return;
     document_scan(document, consumer->wants_absolute,
-                  &(Sink){report, &scan, finder->budget->memory});
-    report_damage(&scan);
-    if (consumer->end_document != NULL && !budget_has_failed(finder->budget))
+                  &(Sink){judge_reference, &scan, finder->call->memory});
+    add_link_for_damage(&scan);
+    if (consumer->end_document != NULL && !call_has_failed(finder->call))
         consumer->end_document(consumer, document);
 }
 
@@ -72,7 +72,7 @@ static void end_field(const Scan *scan, ScannedField field)
 {
     Consumer *consumer = scan->finder->consumer;
 
-    if (consumer->end_field != NULL && !budget_has_failed(scan->finder->budget))
+    if (consumer->end_field != NULL && !call_has_failed(scan->finder->call))
         consumer->end_field(consumer, scan->part, field);
 }
 
@@ -80,10 +80,10 @@ static void end_field(const Scan *scan, ScannedField field)
 static void scan_decoded_field(Scan *scan, Span field, HeaderKind kind)
 {
     g_auto(HeaderUrl) url;
-    header_url_init(&url, scan->finder->budget, field, kind);
+    header_url_init(&url, scan->finder->call, field, kind);
 
     bool is_encoded = url.encoded.length > 0;
-    Sink sink = {report, scan, scan->finder->budget->memory};
+    Sink sink = {judge_reference, scan, scan->finder->call->memory};
     AsciiView view = ascii_view_of_utf8(is_encoded ? url.reference.raw : field);
 
     scan->passage->view = &view;
@@ -92,14 +92,14 @@ static void scan_decoded_field(Scan *scan, Span field, HeaderKind kind)
     if (is_encoded && header_kind_has_items(kind))
         header_scan(url.reference.name, url.reference.raw, kind, &sink);
     else
-        report(&url.reference, scan);
+        judge_reference(&url.reference, scan);
     end_field(scan, (ScannedField){field, is_encoded ? &url : NULL});
     scan->passage->view = NULL;
 }
 
 static void scan_field(LinkFinder *finder, const Part *part, Span field, HeaderKind kind)
 {
-    const BasemailOptions *options = finder->budget->options;
+    const BasemailOptions *options = finder->call->options;
     Span value = field_value(field);
     AsciiView view = ascii_view_of_utf8(field);
     Passage passage = {.options = options,
@@ -120,7 +120,8 @@ static void scan_field(LinkFinder *finder, const Part *part, Span field, HeaderK
         (header_kind_has_items(kind) && header_has_encoded_items(value))) {
         scan_decoded_field(&scan, field, kind);
     } else {
-        header_scan(field_name(field), value, kind, &(Sink){report, &scan, finder->budget->memory});
+        header_scan(field_name(field), value, kind,
+                    &(Sink){judge_reference, &scan, finder->call->memory});
         end_field(&scan, (ScannedField){field, NULL});
     }
 }
@@ -148,7 +149,7 @@ void links_find_in_header(LinkFinder *finder, const Part *part)
 
     for (size_t i = 0; i < entity->field_count; i++) {
         Span field = entity_field_at(entity, i);
-        HeaderKind kind = classify(finder->budget->options, field);
+        HeaderKind kind = classify(finder->call->options, field);
 
         if (wrapper < span_end(field))
             wrapper = search_text_nocase(span_end(field), end, TEXT_WRAPPER_OPENING);

@@ -4,7 +4,7 @@
 #include "walk/consumer.h"
 
 typedef struct {
-    Budget *budget;
+    Call *call;
     Consumer *consumer;
     LinkReader reader;
 } LinkFinder;
@@ -13,7 +13,7 @@ typedef struct {
 static inline bool links_are_wanted(const LinkFinder *finder, const Base *base)
 {
     return finder->consumer->link != NULL && (base != NULL || finder->consumer->wants_baseless ||
-                                              finder->budget->options->default_scheme != NULL);
+                                              finder->call->options->default_scheme != NULL);
 }
 
 void links_find_in_header(LinkFinder *finder, const Part *part);

@@ -60,17 +60,17 @@ void part_append_number(const Part *part, Buffer *out)
 }
 
 /* Senders also put the images of a message beside its text, in a multipart/mixed. */
-static Related *content_ids_of_message(const Part *part, Budget *budget)
+static Related *content_ids_of_message(const Part *part, Call *call)
 {
     while (!part->entity->is_message)
         part = part->parent;
     if (part->content_ids != NULL)
         return part->content_ids;
 
-    Related *ids = memory_allocate(budget->memory, sizeof *ids);
+    Related *ids = memory_allocate(call->memory, sizeof *ids);
     if (ids == NULL)
         return NULL;
-    *ids = related_new(budget);
+    *ids = related_new(call);
     for (const Entity *entity = part->entity + 1; entity < entity_after(part->entity);) {
         if (!entity->is_message)
             related_add_content_id(ids, entity);
@@ -82,7 +82,7 @@ static Related *content_ids_of_message(const Part *part, Budget *budget)
 
 static const Entity *find_under(const Base *base, Span url, Related *related)
 {
-    g_auto(Buffer) resolved = buffer_new(related->budget->memory);
+    g_auto(Buffer) resolved = buffer_new(related->call->memory);
 
     if (base == NULL || !base_is_well_formed(base->url.text))
         return NULL;
@@ -103,7 +103,7 @@ static const Entity *find_under_refused_base(const Link *link, Related *related)
     return target != NULL ? target : find_under(link->passage->outer_base, link->url, related);
 }
 
-const Part *link_find_target(const Link *link, const Part *part, Budget *budget)
+const Part *link_find_target(const Link *link, const Part *part, Call *call)
 {
     const Entity *target = link->target;
     Span url = link->url;
@@ -115,7 +115,7 @@ const Part *link_find_target(const Link *link, const Part *part, Budget *budget)
     else if (target == NULL && part->related != NULL)
         target = find_under_refused_base(link, part->related);
     if (target == NULL && span_starts_nocase(url, SPAN("cid:"))) {
-        Related *ids = content_ids_of_message(part, budget);
+        Related *ids = content_ids_of_message(part, call);
 
         target = ids != NULL ? related_find(ids, url) : NULL;
     }

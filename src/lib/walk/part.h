@@ -47,10 +47,16 @@ static inline const Part *part_of(const Part *near, const Entity *entity)
     return near + (entity - near->entity);
 }
 
+/* What follows @part and all within it. As with strchr(), it is as writable as @part was. */
+static inline Part *part_end(const Part *part)
+{
+    return (Part *)part + part->entity->descendants + 1;
+}
+
 /* Appends its IMAP part number (RFC 3501 section 6.4.5), such as "2.1" or "2.TEXT". */
 void part_append_number(const Part *part, Buffer *out);
 
 /* The part that @link, which stands in @part, names by its location or Content-ID; or NULL. */
-const Part *link_find_target(const Link *link, const Part *part, Budget *budget);
+const Part *link_find_target(const Link *link, const Part *part, Call *call);
 
 void part_clear(Part *part);

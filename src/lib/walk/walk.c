@@ -15,16 +15,11 @@ typedef struct {
 static void walk_message(LinkFinder *finder, Span message, Surroundings outer);
 static void walk_part(LinkFinder *finder, Part *part);
 
-static Part *part_after(Part *part)
-{
-    return part + part->entity->descendants + 1;
-}
-
 static bool enter(LinkFinder *finder, const Part *part, const Document *document)
 {
     Consumer *consumer = finder->consumer;
 
-    if (!budget_allows_more(finder->budget) ||
+    if (!call_may_go_on(finder->call) ||
         (consumer->enter != NULL && !consumer->enter(consumer, part, document)))
         return false;
     links_find_in_header(finder, part);
@@ -33,7 +28,7 @@ static bool enter(LinkFinder *finder, const Part *part, const Document *document
 
 static void leave(LinkFinder *finder, const Part *part)
 {
-    if (finder->consumer->leave != NULL && !budget_has_failed(finder->budget))
+    if (finder->consumer->leave != NULL && !call_has_failed(finder->call))
         finder->consumer->leave(finder->consumer, part);
 }
 
@@ -50,7 +45,7 @@ static void walk_document(LinkFinder *finder, const Part *part)
 {
     g_auto(Document) document;
 
-    document_open(&document, part, DOCUMENT_FOR_EDITING, finder->budget);
+    document_open(&document, part, DOCUMENT_FOR_EDITING, finder->call);
     if (enter(finder, part, &document)) {
         links_find_in_document(finder, &document);
         leave(finder, part);
@@ -62,8 +57,8 @@ static void walk_encoded_message(LinkFinder *finder, Part *part)
     Surroundings outer = {part, &part->scope, part->protection};
     Body body;
 
-    body_decode(&body, part->entity, finder->budget->memory);
-    budget_derive(finder->budget, body.content.length);
+    body_decode(&body, part->entity, finder->call->memory);
+    call_derive(finder->call, body.content.length);
     if (body.doubtful && outer.protection.reason == BASEMAIL_REASON_NONE)
         outer.protection.reason = BASEMAIL_REASON_ENCODING;
     part->decoded = &body;
@@ -75,8 +70,8 @@ static void walk_encoded_message(LinkFinder *finder, Part *part)
 
 static void walk_children(LinkFinder *finder, Part *part)
 {
-    for (Part *child = part + 1; child < part_after(part) && !budget_has_failed(finder->budget);
-         child = part_after(child))
+    for (Part *child = part + 1; child < part_end(part) && !call_has_failed(finder->call);
+         child = part_end(child))
         walk_part(finder, child);
     leave(finder, part);
 }
@@ -93,12 +88,11 @@ static void find_pins(LinkFinder *finder, Part *group)
     Consumer judge_only = {.wants_baseless = true, .link = ignore_link};
 
     finder->consumer = &judge_only;
-    for (Part *part = group + 1; part < part_after(group) && !budget_has_failed(finder->budget);
-         part++) {
+    for (Part *part = group + 1; part < part_end(group) && !call_has_failed(finder->call); part++) {
         if (part->syntax != SYNTAX_NONE) {
             g_auto(Document) document;
 
-            document_open(&document, part, DOCUMENT_FOR_EDITING, finder->budget);
+            document_open(&document, part, DOCUMENT_FOR_EDITING, finder->call);
             links_find_in_document(finder, &document);
         }
     }
@@ -108,9 +102,9 @@ static void find_pins(LinkFinder *finder, Part *group)
 /* Groups within a group may refer to its parts (RFC 2557 section 7), so all count as one. */
 static void walk_related(LinkFinder *finder, Part *group)
 {
-    g_auto(Related) related = related_new(finder->budget);
+    g_auto(Related) related = related_new(finder->call);
 
-    for (Part *part = group + 1; part < part_after(group); part++) {
+    for (Part *part = group + 1; part < part_end(group); part++) {
         part->related = &related;
         related_add_content_id(&related, part->entity);
         related_add_locations(&related, part->entity, part->scope.location_base,
@@ -120,7 +114,7 @@ static void walk_related(LinkFinder *finder, Part *group)
     if (related.has_movable && finder->consumer->link != NULL)
         find_pins(finder, group);
     walk_children(finder, group);
-    for (Part *part = group + 1; part < part_after(group); part++)
+    for (Part *part = group + 1; part < part_end(group); part++)
         part->related = NULL;
 }
 
@@ -141,7 +135,7 @@ static void walk_part(LinkFinder *finder, Part *part)
         walk_children(finder, part);
 }
 
-static void part_init(Part *part, const Entity *entity, Surroundings outer, Budget *budget)
+static void part_init(Part *part, const Entity *entity, Surroundings outer, Call *call)
 {
     const Part *parent = outer.part;
 
@@ -150,24 +144,24 @@ static void part_init(Part *part, const Entity *entity, Surroundings outer, Budg
         part->depth = parent->depth + 1;
         part->decodings = parent->decodings + (entity->parent == NULL ? 1 : 0);
     }
-    scope_init(&part->scope, budget, entity, outer.scope);
+    scope_init(&part->scope, call, entity, outer.scope);
     part->syntax = syntax_of_entity(entity);
     if (part->syntax == SYNTAX_TEXT && part->scope.is_feed_item)
         part->syntax = SYNTAX_FEED_TEXT;
     part->protection = protection_of(entity, outer.protection,
-                                     part->scope.base != outer.scope->base, budget->options);
+                                     part->scope.base != outer.scope->base, call->options);
 }
 
 /* Sets up @part and all within it, which follow it in the array. */
-static void parts_init(Part *part, const Entity *entity, Surroundings outer, Budget *budget)
+static void parts_init(Part *part, const Entity *entity, Surroundings outer, Call *call)
 {
     unsigned position = 0;
 
-    part_init(part, entity, outer, budget);
+    part_init(part, entity, outer, call);
     for (const Entity *child = entity + 1; child < entity_after(entity);
          child = entity_after(child)) {
         parts_init(part + (child - entity), child,
-                   (Surroundings){part, &part->scope, part->protection}, budget);
+                   (Surroundings){part, &part->scope, part->protection}, call);
         part[child - entity].position = ++position;
     }
 }
@@ -175,12 +169,12 @@ static void parts_init(Part *part, const Entity *entity, Surroundings outer, Bud
 static void walk_tree(LinkFinder *finder, const Entity *root, Surroundings outer)
 {
     size_t count = root->descendants + 1;
-    g_autofree Part *parts = memory_allocate(finder->budget->memory, count * sizeof *parts);
+    g_autofree Part *parts = memory_allocate(finder->call->memory, count * sizeof *parts);
 
     if (parts == NULL)
         return;
-    parts_init(parts, root, outer, finder->budget);
-    if (!budget_has_failed(finder->budget))
+    parts_init(parts, root, outer, finder->call);
+    if (!call_has_failed(finder->call))
         walk_part(finder, parts);
     for (size_t i = 0; i < count; i++)
         part_clear(&parts[i]);
@@ -193,26 +187,26 @@ static void walk_message(LinkFinder *finder, Span message, Surroundings outer)
         [TREE_TOO_MANY_PARTS] = LIMIT_PARTS,
         [TREE_HEADER_TOO_LONG] = LIMIT_HEADER,
     };
-    Budget *budget = finder->budget;
-    const BasemailLimits *limits = &budget->options->limits;
+    Call *call = finder->call;
+    const BasemailLimits *limits = &call->options->limits;
     unsigned depth = outer.part != NULL ? outer.part->depth + 1 : 0;
-    g_auto(Tree) tree = tree_new(budget->memory);
+    g_auto(Tree) tree = tree_new(call->memory);
 
     if (depth > limits->nesting)
-        budget_exceed(budget, LIMIT_NESTING);
-    if (depth > limits->nesting || budget_has_failed(budget))
+        call_exceed(call, LIMIT_NESTING);
+    if (depth > limits->nesting || call_has_failed(call))
         return;
 
     /* The message itself is an entity but not a part. */
-    TreeLimits left = {limits->nesting - depth, (size_t)limits->parts + 1 - budget->entities,
+    TreeLimits left = {limits->nesting - depth, (size_t)limits->parts + 1 - call->entities,
                        limits->header_size};
     TreeStatus status = tree_parse(&tree, message, &left);
 
     if (status != TREE_PARSED && status != TREE_NO_MEMORY)
-        budget_exceed(budget, limits_passed[status]);
-    if (budget_has_failed(budget) || tree.entities.length == 0)
+        call_exceed(call, limits_passed[status]);
+    if (call_has_failed(call) || tree.entities.length == 0)
         return;
-    budget->entities += tree_root(&tree)->descendants + 1;
+    call->entities += tree_root(&tree)->descendants + 1;
     walk_tree(finder, tree_root(&tree), outer);
 }
 
@@ -222,21 +216,21 @@ static void walk_file(LinkFinder *finder, Span input, Surroundings outer)
     const char *other_format = other_format_describe(input);
 
     if (other_format != NULL)
-        budget_fail(finder->budget, BASEMAIL_ERROR_UNSUPPORTED, other_format);
+        call_fail(finder->call, BASEMAIL_ERROR_UNSUPPORTED, other_format);
     else if (header_is_present(message))
         walk_message(finder, message, outer);
 }
 
-void walk_input(Span input, Consumer *consumer, Budget *budget)
+void walk_input(Span input, Consumer *consumer, Call *call)
 {
-    g_autofree Base *retrieval = base_new_from_options(budget);
+    g_autofree Base *retrieval = base_new_from_options(call);
     Surroundings outer = {.scope = &(Scope){.base = retrieval}};
-    const char *content_type = budget->options->content_type;
+    const char *content_type = call->options->content_type;
     LinkFinder finder;
 
-    finder.budget = budget;
+    finder.call = call;
     finder.consumer = consumer;
-    link_reader_init(&finder.reader, budget->memory);
+    link_reader_init(&finder.reader, call->memory);
     if (content_type != NULL) {
         Entity part = entity_new_bare(input, span_of_string(content_type));
 

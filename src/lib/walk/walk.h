@@ -4,4 +4,4 @@
 #include "walk/consumer.h"
 
 /* @input is a message or, if the options give it a type, a bare part. */
-void walk_input(Span input, Consumer *consumer, Budget *budget);
+void walk_input(Span input, Consumer *consumer, Call *call);

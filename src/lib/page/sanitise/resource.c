@@ -104,7 +104,7 @@ ResourceOutcome resource_append(Source *source, const Reference *reference, Reso
         return RESOURCE_REMOTE;
     if (!remote && !span_starts_nocase(destination.url, SPAN("data:"))) {
         if (span_starts_nocase(destination.url, SPAN("cid:")))
-            page_report(page, PROBLEM_ABSENT_PART);
+            page_note_problem(page, PROBLEM_ABSENT_PART);
         return RESOURCE_MISSING;
     }
     escape_url(out, destination.url, context);

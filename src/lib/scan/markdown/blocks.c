@@ -206,7 +206,7 @@ static bool has_only_definitions(BlockReader *reader)
 {
     Span rest = current_paragraph(reader).text;
     Span label;
-    Destination destination;
+    MarkdownDestination destination;
 
     while (markdown_take_definition(&rest, reader->dialect, &label, &destination))
         continue;

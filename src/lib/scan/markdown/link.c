@@ -49,7 +49,8 @@ static const char *skip_bare_destination(const char *at, const char *end)
     return depth == 0 ? at : NULL;
 }
 
-static const char *read_destination(const char *at, const char *end, Destination *destination)
+static const char *read_destination(const char *at, const char *end,
+                                    MarkdownDestination *destination)
 {
     bool bracketed = is_at(at, end, '<');
     const char *start = bracketed ? at + 1 : at;
@@ -58,7 +59,7 @@ static const char *read_destination(const char *at, const char *end, Destination
 
     if (stop == NULL || (bracketed && !is_at(stop, end, '>')))
         return NULL;
-    *destination = (Destination){span_between(start, stop), bracketed};
+    *destination = (MarkdownDestination){span_between(start, stop), bracketed};
     return bracketed ? stop + 1 : stop;
 }
 
@@ -76,7 +77,7 @@ static const char *skip_title(const char *after_destination, const char *end)
     return closing < end && *closing != '(' ? closing + 1 : NULL;
 }
 
-static const char *read_target(const char *at, const char *end, Destination *destination)
+static const char *read_target(const char *at, const char *end, MarkdownDestination *destination)
 {
     at = read_destination(at, end, destination);
     if (at == NULL)
@@ -142,7 +143,8 @@ static bool is_html2text_title(const char *title, const char *closing)
            find_closing_parenthesis(title, closing + 1) == closing;
 }
 
-static const char *read_html2text_target(const char *at, const char *end, Destination *destination)
+static const char *read_html2text_target(const char *at, const char *end,
+                                         MarkdownDestination *destination)
 {
     const char *closing = find_closing_parenthesis(at, end);
 
@@ -150,13 +152,13 @@ static const char *read_html2text_target(const char *at, const char *end, Destin
         return NULL;
 
     const char *title = closing[-1] == '"' ? search_byte(at, closing, '"') : closing;
-    *destination = (Destination){span_trim(span_between(at, title)), false};
+    *destination = (MarkdownDestination){span_trim(span_between(at, title)), false};
     if (title == at || (title < closing && !is_html2text_title(title, closing)))
         return NULL;
     return *at != '<' && is_plausible(destination->url) ? closing + 1 : NULL;
 }
 
-bool markdown_take_target(Span *rest, MarkdownDialect dialect, Destination *destination)
+bool markdown_take_target(Span *rest, MarkdownDialect dialect, MarkdownDestination *destination)
 {
     if (!span_starts(*rest, SPAN("(")))
         return false;
@@ -181,7 +183,8 @@ static const char *finish_line(const char *at, const char *end)
     return search_next_line(at, end);
 }
 
-static const char *read_definition(const char *at, const char *end, Destination *destination)
+static const char *read_definition(const char *at, const char *end,
+                                   MarkdownDestination *destination)
 {
     at = read_destination(at, end, destination);
     if (at == NULL || (destination->url.length == 0 && !destination->bracketed))
@@ -196,7 +199,7 @@ static const char *read_definition(const char *at, const char *end, Destination 
  * since the block reader starts a new one at the next.
  */
 static const char *read_html2text_definition(const char *at, const char *end,
-                                             Destination *destination)
+                                             MarkdownDestination *destination)
 {
     Span rest = span_trim_end(span_between(at, end));
 
@@ -215,7 +218,7 @@ static const char *read_html2text_definition(const char *at, const char *end,
         url = span_trim_end(span_between(at, title));
         stop = end;
     }
-    *destination = (Destination){url, false};
+    *destination = (MarkdownDestination){url, false};
     return url.length > 0 && is_plausible(url) ? search_next_line(stop, end) : NULL;
 }
 
@@ -232,7 +235,7 @@ bool markdown_starts_numbered_definition(Span line)
 }
 
 bool markdown_take_definition(Span *rest, MarkdownDialect dialect, Span *label,
-                              Destination *destination)
+                              MarkdownDestination *destination)
 {
     const char *end = span_end(*rest);
     Span after = span_between(skip_blanks(rest->data, end), end);

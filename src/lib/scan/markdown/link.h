@@ -15,7 +15,7 @@ typedef enum {
 typedef struct {
     Span url;
     bool bracketed; /* in <...> */
-} Destination;
+} MarkdownDestination;
 
 /* Each of these takes a piece off the start of @rest, or returns false and takes nothing. */
 
@@ -23,11 +23,11 @@ typedef struct {
 bool markdown_take_label(Span *rest, Span *label);
 
 /* "(destination "title")", which follows the text of a link. */
-bool markdown_take_target(Span *rest, MarkdownDialect dialect, Destination *destination);
+bool markdown_take_target(Span *rest, MarkdownDialect dialect, MarkdownDestination *destination);
 
 /* "[label]: destination "title"", with the end of its line. */
 bool markdown_take_definition(Span *rest, MarkdownDialect dialect, Span *label,
-                              Destination *destination);
+                              MarkdownDestination *destination);
 
 #define HTML2TEXT_DEFINITION_INDENT "   "
 

@@ -23,7 +23,7 @@ typedef struct {
     const Sink *sink; /* NULL until the last reading */
     TextScanner prose;
     const char *reported; /* how far */
-} Document;
+} MarkdownScan;
 
 typedef struct {
     const char *text; /* after the "[" */
@@ -32,7 +32,7 @@ typedef struct {
 
 /* The state within one paragraph or heading (CommonMark, appendix on parsing). */
 typedef struct {
-    Document *document;
+    MarkdownScan *scan;
     const TextBlock *block;
     const char *end;
     Opener openers[MAX_OPENERS]; /* a ring */
@@ -49,28 +49,28 @@ typedef struct {
 typedef struct {
     Span text; /* in the document */
     bool is_image;
-    Destination destination;
+    MarkdownDestination destination;
     bool follows_near_miss;
-} Link;
+} InlineLink;
 
 /* Bare URLs cannot be replaced, as they may stand in code or run into the brackets of a link. */
-static void report_bare_urls(Document *document, const char *until)
+static void report_bare_urls(MarkdownScan *scan, const char *until)
 {
-    document->prose.emitter.reference.is_only_listed = true;
-    text_scanner_scan_bare(&document->prose, span_between(document->reported, until));
+    scan->prose.emitter.reference.is_only_listed = true;
+    text_scanner_scan_bare(&scan->prose, span_between(scan->reported, until));
 }
 
 /* A <URL:...> counts only where it is an autolink. Elsewhere, an edit could change the markup. */
 static void report_wrapper(const Inlines *inlines, Span wrapper)
 {
-    Document *document = inlines->document;
+    MarkdownScan *scan = inlines->scan;
 
-    if (document->sink == NULL)
+    if (scan->sink == NULL)
         return;
     wrapper = text_block_locate(inlines->block, wrapper);
-    report_bare_urls(document, wrapper.data);
+    report_bare_urls(scan, wrapper.data);
 
-    TextScanner *prose = &document->prose;
+    TextScanner *prose = &scan->prose;
     Reference *reference = &prose->emitter.reference;
     bool follows_open_markup = inlines->has_near_miss || inlines->opener_count > 0;
 
@@ -80,30 +80,30 @@ static void report_wrapper(const Inlines *inlines, Span wrapper)
     reference->place.follows_open_markup = follows_open_markup;
     text_scanner_scan(prose, wrapper);
     reference->place.follows_open_markup = false;
-    document->reported = span_end(wrapper);
+    scan->reported = span_end(wrapper);
 }
 
 /*
  * Whether the text around @url depends on its bytes. Its spaces or quotes may be all that keeps
  * earlier markup unfinished, and to html2text a hyphen at the end of a line joins the next one.
  */
-static bool shapes_markup(const Document *document, Link link, Span url)
+static bool shapes_markup(const MarkdownScan *scan, InlineLink link, Span url)
 {
-    Span after = span_between(span_end(url), span_end(document->prose.text));
+    Span after = span_between(span_end(url), span_end(scan->prose.text));
 
     return (link.follows_near_miss && markdown_holds_markup(url)) ||
            (span_ends(url, SPAN("-")) && span_starts_with_line_end(after));
 }
 
 /* Reports the bare URLs up to @markup, and then the link, whose destination follows that. */
-static void report(Document *document, const TextBlock *block, const char *markup, Link link)
+static void report(MarkdownScan *scan, const TextBlock *block, const char *markup, InlineLink link)
 {
-    if (document->sink == NULL)
+    if (scan->sink == NULL)
         return;
 
     Span url = text_block_locate(block, link.destination.url);
     Emitter emitter = {
-        .sink = document->sink,
+        .sink = scan->sink,
         .reference =
             {
                 .name = SPAN("markdown"),
@@ -112,15 +112,15 @@ static void report(Document *document, const TextBlock *block, const char *marku
                           .inner_quote = link.destination.bracketed ? '<' : '\0'},
                 .role = link.is_image ? ROLE_RESOURCE : ROLE_HYPERLINK,
                 /* A renderer makes an anchor of each heading. A feed's anchors are on the web. */
-                .local_fragments = document->dialect == MARKDOWN_COMMONMARK,
-                .is_only_listed = shapes_markup(document, link, url),
+                .local_fragments = scan->dialect == MARKDOWN_COMMONMARK,
+                .is_only_listed = shapes_markup(scan, link, url),
             },
     };
 
-    report_bare_urls(document, text_block_locate(block, (Span){markup, 0}).data);
-    if (!uuencoded_blocks_touch(&document->prose.uuencoded, url))
+    report_bare_urls(scan, text_block_locate(block, (Span){markup, 0}).data);
+    if (!uuencoded_blocks_touch(&scan->prose.uuencoded, url))
         emit(&emitter, url);
-    document->reported = span_end(url);
+    scan->reported = span_end(url);
 }
 
 static const char *skip_backticks(const char *at, const char *end)
@@ -189,7 +189,7 @@ static const char *skip_angle_brackets(Inlines *inlines, const char *at)
 
     if (after != NULL && span_starts_nocase(span_between(at, after), TEXT_WRAPPER_OPENING))
         report_wrapper(inlines, span_between(at, after));
-    if (after == NULL && inlines->document->dialect == MARKDOWN_COMMONMARK)
+    if (after == NULL && inlines->scan->dialect == MARKDOWN_COMMONMARK)
         after = raw_html_skip(span_between(at, inlines->end), &inlines->unclosed_html);
     inlines->has_near_miss |= after == NULL;
     return after != NULL ? after : at + 1;
@@ -232,7 +232,7 @@ static Label *take_label(Inlines *inlines, Span text, Span *rest)
         markdown_take_label(&own, &name);
     }
 
-    Label *label = name.length > 0 ? labels_find(&inlines->document->labels, name) : NULL;
+    Label *label = name.length > 0 ? labels_find(&inlines->scan->labels, name) : NULL;
     if (label != NULL)
         *rest = after;
     return label;
@@ -240,18 +240,18 @@ static Label *take_label(Inlines *inlines, Span text, Span *rest)
 
 static const char *close_bracket(Inlines *inlines, const char *at)
 {
-    Document *document = inlines->document;
+    MarkdownScan *scan = inlines->scan;
     Opener opener = take_opener(inlines);
     Span text = span_between(opener.text != NULL ? opener.text : at, at);
     Span rest = span_between(at + 1, inlines->end);
-    Link link = {.text = text_block_locate(inlines->block, text),
-                 .is_image = opener.is_image,
-                 .follows_near_miss = inlines->has_near_miss};
+    InlineLink link = {.text = text_block_locate(inlines->block, text),
+                       .is_image = opener.is_image,
+                       .follows_near_miss = inlines->has_near_miss};
 
     /* In html2text's links, the text may hold a stray "]" or start in an earlier paragraph. */
-    if ((opener.text != NULL || document->dialect == MARKDOWN_HTML2TEXT) &&
-        markdown_take_target(&rest, document->dialect, &link.destination)) {
-        report(document, inlines->block, at, link);
+    if ((opener.text != NULL || scan->dialect == MARKDOWN_HTML2TEXT) &&
+        markdown_take_target(&rest, scan->dialect, &link.destination)) {
+        report(scan, inlines->block, at, link);
     } else {
         inlines->has_near_miss |= rest.length > 0 && byte_is_one_of(*rest.data, "(:");
 
@@ -266,12 +266,12 @@ static const char *close_bracket(Inlines *inlines, const char *at)
     return rest.data;
 }
 
-static void read_inlines(Document *document, const TextBlock *block, Span text)
+static void read_inlines(MarkdownScan *scan, const TextBlock *block, Span text)
 {
     Inlines inlines;
 
     /* Its arrays are left as they are, since a document may have millions of paragraphs. */
-    inlines.document = document;
+    inlines.scan = scan;
     inlines.block = block;
     inlines.end = span_end(text);
     inlines.top = inlines.opener_count = 0;
@@ -293,36 +293,36 @@ static void read_inlines(Document *document, const TextBlock *block, Span text)
 
 static void read_labels(const TextBlock *block, void *data)
 {
-    Document *document = data;
+    MarkdownScan *scan = data;
     Span rest = block->text;
     Span name;
-    Destination destination;
+    MarkdownDestination destination;
 
-    while (markdown_take_definition(&rest, document->dialect, &name, &destination))
-        labels_add(&document->labels, name);
+    while (markdown_take_definition(&rest, scan->dialect, &name, &destination))
+        labels_add(&scan->labels, name);
 }
 
 static void read_links(const TextBlock *block, void *data)
 {
-    Document *document = data;
+    MarkdownScan *scan = data;
     Span rest = block->text;
     Span name;
 
-    for (Destination destination;
-         markdown_take_definition(&rest, document->dialect, &name, &destination);) {
-        const Label *label = labels_find(&document->labels, name);
-        Link link = {.destination = destination};
+    for (MarkdownDestination destination;
+         markdown_take_definition(&rest, scan->dialect, &name, &destination);) {
+        const Label *label = labels_find(&scan->labels, name);
+        InlineLink link = {.destination = destination};
 
         if (label != NULL)
-            link = (Link){label->text, label->is_image, destination, false};
-        report(document, block, span_end(name), link);
+            link = (InlineLink){label->text, label->is_image, destination, false};
+        report(scan, block, span_end(name), link);
     }
-    read_inlines(document, block, rest);
+    read_inlines(scan, block, rest);
 }
 
 void markdown_scan(Span text, MarkdownDialect dialect, TextRules rules, const Sink *sink)
 {
-    Document document = {
+    MarkdownScan scan = {
         .dialect = dialect,
         .labels = labels_new(sink->memory),
         .prose = text_scanner_new(text, rules, sink),
@@ -330,12 +330,12 @@ void markdown_scan(Span text, MarkdownDialect dialect, TextRules rules, const Si
     };
 
     if (span_has_text(text, SPAN("]:")))
-        markdown_read_blocks(text, dialect, sink->memory, read_labels, &document);
-    labels_sort(&document.labels);
-    if (labels_count(&document.labels) > 0)
-        markdown_read_blocks(text, dialect, sink->memory, read_links, &document);
-    document.sink = sink;
-    markdown_read_blocks(text, dialect, sink->memory, read_links, &document);
-    report_bare_urls(&document, span_end(text));
-    labels_clear(&document.labels);
+        markdown_read_blocks(text, dialect, sink->memory, read_labels, &scan);
+    labels_sort(&scan.labels);
+    if (labels_count(&scan.labels) > 0)
+        markdown_read_blocks(text, dialect, sink->memory, read_links, &scan);
+    scan.sink = sink;
+    markdown_read_blocks(text, dialect, sink->memory, read_links, &scan);
+    report_bare_urls(&scan, span_end(text));
+    labels_clear(&scan.labels);
 }

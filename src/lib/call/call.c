@@ -1,4 +1,4 @@
-#include "call/budget.h"
+#include "call/call.h"
 
 #define SPARE_MEMORY ((size_t)40 << 20)
 #define SPARE_REREADING ((size_t)256 << 10)
@@ -13,17 +13,17 @@ static size_t scale(size_t size, size_t factor, size_t spare)
                : G_MAXSIZE;
 }
 
-static size_t rereading_allowance(const Budget *budget)
+static size_t rereading_allowance(const Call *call)
 {
-    return scale(budget->input_size, 3, SPARE_REREADING);
+    return scale(call->input_size, 3, SPARE_REREADING);
 }
 
-void budget_init(Budget *budget, const BasemailOptions *options, size_t input_size, Memory *memory)
+void call_init(Call *call, const BasemailOptions *options, size_t input_size, Memory *memory)
 {
     options = options_or_defaults(options);
 
     const BasemailLimits *limits = &options->limits;
-    *budget = (Budget){
+    *call = (Call){
         .options = options,
         .memory = memory,
         .input_size = input_size,
@@ -33,24 +33,24 @@ void budget_init(Budget *budget, const BasemailOptions *options, size_t input_si
     *memory = (Memory){.limit = scale(input_size, MAX(limits->growth_factor, 4) - 2,
                                       scale(limits->growth_size, 1, SPARE_MEMORY))};
     if (input_size > limits->message_size)
-        budget_exceed(budget, LIMIT_MESSAGE);
+        call_exceed(call, LIMIT_MESSAGE);
 }
 
-void budget_clear(Budget *budget)
+void call_clear(Call *call)
 {
-    g_clear_error(&budget->error);
-    g_clear_error(&budget->omission);
+    g_clear_error(&call->error);
+    g_clear_error(&call->omission);
 }
 
-void budget_fail(Budget *budget, BasemailError code, const char *message)
+void call_fail(Call *call, BasemailError code, const char *message)
 {
-    if (!budget_has_failed(budget))
-        g_set_error_literal(&budget->error, BASEMAIL_ERROR, (int)code, message);
+    if (!call_has_failed(call))
+        g_set_error_literal(&call->error, BASEMAIL_ERROR, (int)code, message);
 }
 
-static void set_limit_error(const Budget *budget, Limit limit, GError **error)
+static void set_limit_error(const Call *call, Limit limit, GError **error)
 {
-    const BasemailLimits *limits = &budget->options->limits;
+    const BasemailLimits *limits = &call->options->limits;
     const struct {
         const char *name;
         size_t value;
@@ -61,36 +61,35 @@ static void set_limit_error(const Budget *budget, Limit limit, GError **error)
         [LIMIT_HEADER] = {"header", limits->header_size, "bytes"},
         [LIMIT_BASE] = {"base", limits->base_size, "bytes"},
         [LIMIT_MESSAGE] = {"message size", limits->message_size, "bytes"},
-        [LIMIT_GROWTH] = {"growth", budget->growth_allowance, "bytes"},
-        [LIMIT_REREADING] = {"nested digests", rereading_allowance(budget), "bytes"},
-        [LIMIT_MEMORY] = {"memory", budget->memory->limit, "bytes"},
+        [LIMIT_GROWTH] = {"growth", call->growth_allowance, "bytes"},
+        [LIMIT_REREADING] = {"nested digests", rereading_allowance(call), "bytes"},
+        [LIMIT_MEMORY] = {"memory", call->memory->limit, "bytes"},
     };
 
     g_set_error(error, BASEMAIL_ERROR, BASEMAIL_ERROR_LIMIT, "past the %s limit of %zu %s",
                 table[limit].name, table[limit].value, table[limit].unit);
 }
 
-void budget_exceed(Budget *budget, Limit limit)
+void call_exceed(Call *call, Limit limit)
 {
     bool can_be_left_out = limit == LIMIT_NESTING || limit == LIMIT_PARTS ||
                            limit == LIMIT_HEADER || limit == LIMIT_BASE;
-    GError **error =
-        budget->takes_what_fits && can_be_left_out ? &budget->omission : &budget->error;
+    GError **error = call->takes_what_fits && can_be_left_out ? &call->omission : &call->error;
 
-    if (*error == NULL && !budget_has_failed(budget))
-        set_limit_error(budget, limit, error);
+    if (*error == NULL && !call_has_failed(call))
+        set_limit_error(call, limit, error);
 }
 
-void budget_derive(Budget *budget, size_t bytes)
+void call_derive(Call *call, size_t bytes)
 {
-    if ((budget->derived += bytes) > budget->growth_allowance)
-        budget_exceed(budget, LIMIT_GROWTH);
+    if ((call->derived += bytes) > call->growth_allowance)
+        call_exceed(call, LIMIT_GROWTH);
 }
 
-void budget_reread(Budget *budget, size_t bytes)
+void call_reread(Call *call, size_t bytes)
 {
-    if ((budget->reread += bytes) > rereading_allowance(budget))
-        budget_exceed(budget, LIMIT_REREADING);
+    if ((call->reread += bytes) > rereading_allowance(call))
+        call_exceed(call, LIMIT_REREADING);
 }
 
 void set_memory_error(GError **error)
@@ -98,14 +97,14 @@ void set_memory_error(GError **error)
     g_set_error_literal(error, BASEMAIL_ERROR, BASEMAIL_ERROR_MEMORY, "out of memory");
 }
 
-bool budget_finish(Budget *budget, GError **error)
+bool call_finish(Call *call, GError **error)
 {
-    if (!budget_has_failed(budget))
+    if (!call_has_failed(call))
         return true;
-    if (budget->error != NULL)
-        g_propagate_error(error, g_steal_pointer(&budget->error));
-    else if (budget->memory->past_limit)
-        set_limit_error(budget, LIMIT_MEMORY, error);
+    if (call->error != NULL)
+        g_propagate_error(error, g_steal_pointer(&call->error));
+    else if (call->memory->past_limit)
+        set_limit_error(call, LIMIT_MEMORY, error);
     else
         set_memory_error(error);
     return false;

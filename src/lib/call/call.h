@@ -1,4 +1,5 @@
-/* The limits of one call into the library, what it has used of them, and whether it has failed. */
+/* One call into the library: its options and limits, what it has used of them, and whether it has
+ * failed. */
 #pragma once
 
 #include "bytes/buffer.h"
@@ -33,46 +34,46 @@ typedef struct {
     size_t derived;
     size_t reread;
     size_t entities;
-} Budget;
+} Call;
 
 /* Sets the limit of @memory, which the buffers of the call share. */
-void budget_init(Budget *budget, const BasemailOptions *options, size_t input_size, Memory *memory);
-void budget_clear(Budget *budget);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Budget, budget_clear)
+void call_init(Call *call, const BasemailOptions *options, size_t input_size, Memory *memory);
+void call_clear(Call *call);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
 
-static inline bool budget_has_failed(const Budget *budget)
+static inline bool call_has_failed(const Call *call)
 {
-    return budget->error != NULL || budget->memory->exhausted;
+    return call->error != NULL || call->memory->exhausted;
 }
 
 /* Whether work may go on. The call fails here if its host has cancelled it. */
-static inline bool budget_allows_more(Budget *budget)
+static inline bool call_may_go_on(Call *call)
 {
-    const Cancellation *cancellation = &budget->options->cancellation;
+    const Cancellation *cancellation = &call->options->cancellation;
 
-    return !budget_has_failed(budget) &&
+    return !call_has_failed(call) &&
            (cancellation->cancellable == NULL ||
-            !cancellation->check(cancellation->cancellable, &budget->error));
+            !cancellation->check(cancellation->cancellable, &call->error));
 }
 
-void budget_fail(Budget *budget, BasemailError code, const char *message);
-void budget_exceed(Budget *budget, Limit limit);
+void call_fail(Call *call, BasemailError code, const char *message);
+void call_exceed(Call *call, Limit limit);
 
 /* Counts bytes that the output gains or loses, so that a runaway message is refused early. */
-static inline void budget_grow(Budget *budget, gint64 bytes)
+static inline void call_grow(Call *call, gint64 bytes)
 {
-    budget->grown += bytes;
-    if (budget->grown > 0 && (guint64)budget->grown > budget->growth_allowance)
-        budget_exceed(budget, LIMIT_GROWTH);
+    call->grown += bytes;
+    if (call->grown > 0 && (guint64)call->grown > call->growth_allowance)
+        call_exceed(call, LIMIT_GROWTH);
 }
 
 /* Counts bytes that are made from the message along the way, such as a decoded attached one. */
-void budget_derive(Budget *budget, size_t bytes);
+void call_derive(Call *call, size_t bytes);
 
 /* Counts bytes that are read again because they lie in one more enclosing part. */
-void budget_reread(Budget *budget, size_t bytes);
+void call_reread(Call *call, size_t bytes);
 
 /* Hands any failure over to @error. */
-bool budget_finish(Budget *budget, GError **error);
+bool call_finish(Call *call, GError **error);
 
 void set_memory_error(GError **error);
