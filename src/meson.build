@@ -6,6 +6,19 @@ if host_machine.cpu_family() == 'x86_64'
   vector_flags += {'32': avx2, '64': [avx2, '-mavx512bw', '-mavx512vbmi']}
 endif
 
+# The file to load is the one that goes with the headers, whose name differs between releases.
+library_headers = []
+foreach package, name : loaded_libraries
+  found = dependency(package, include_type: 'system')
+  file = found.get_variable(pkgconfig: 'libdir') / 'lib@0@.so'.format(name)
+  listing = run_command('objdump', '-p', file, check: true).stdout()
+  soname = listing.split('SONAME')[1].split()[0]
+  library_headers += declare_dependency(
+    compile_args: '-DSONAME_@0@="@1@"'.format(name.to_upper(), soname),
+    dependencies: found.partial_dependency(compile_args: true, includes: true),
+  )
+endforeach
+
 version_parts = meson.project_version().split('.')
 
 internal_include = [public_include, include_directories('lib')]

@@ -2,7 +2,8 @@
 library_sources = []
 wide_sources = [] # compiled once for each width of vector; see bytes/wide.h
 generated_headers = []
-library_headers = [] # of other libraries, which are loaded only when a message needs them
+# Libraries that are loaded only when a message needs them: pkg-config's name, and the linker's.
+loaded_libraries = {}
 
 subdir('bytes')
 subdir('url')

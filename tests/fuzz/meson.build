@@ -1,17 +1,6 @@
-targets = [
-  'walker',
-  'html',
-  'css',
-  'text',
-  'markdown',
-  'header',
-  'resolver',
-  'encodings',
-  'mbox',
-  'undo',
-  'rewrite',
-  'page',
-]
+# Each C file here that defines fuzz() is a target.
+search = 'grep -l "^void fuzz(" "$0"/*.c | xargs basename -s .c'
+targets = run_command('sh', '-c', search, meson.current_source_dir(), check: true).stdout().split()
 
 foreach target : targets
   program = executable(

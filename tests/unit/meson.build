@@ -1,27 +1,6 @@
-units = [
-  'api',
-  'bases',
-  'browsers',
-  'charsets',
-  'css',
-  'encodings',
-  'feeds',
-  'gmime',
-  'html',
-  'limits',
-  'markdown',
-  'mbox',
-  'memory',
-  'plugins',
-  'page',
-  'related',
-  'resolve',
-  'search',
-  'structure',
-  'text',
-  'trees',
-  'vectors',
-]
+# Each C file here is a program of its own.
+units = run_command('sh', '-c', 'basename -s .c "$0"/*.c', meson.current_source_dir(), check: true)
+units = units.stdout().split()
 
 flags = [
   # The rows of a table leave out the fields that they do not use.
