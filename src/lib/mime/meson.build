@@ -1,6 +1,7 @@
 library_sources += files(
   'base64.c',
   'body.c',
+  'date.c',
   'encoded-words.c',
   'entity.c',
   'field.c',
