@@ -12,6 +12,7 @@ library_sources += files(
   'quoted-printable.c',
   'size-fields.c',
   'tree.c',
+  'uuencode.c',
 )
 
 wide_sources += files(

@@ -1,47 +1,10 @@
 #include "scan/text/uuencode.h"
 
 #include "bytes/search.h"
-
-#define OPENING SPAN("begin ")
+#include "mime/uuencode.h"
 
 /* An "M", which counts 45 bytes, and 60 characters. Some encoders add a checksum character. */
 #define FULL_LINE_LENGTH 61
-
-/* "begin MODE NAME", with the mode in octal. */
-static bool opens_block(Span line)
-{
-    Span rest = span_skip(line, OPENING.length);
-    size_t digits = 0;
-
-    while (digits < rest.length && rest.data[digits] >= '0' && rest.data[digits] <= '7')
-        digits++;
-    return digits >= 3 && digits <= 6 && span_starts(span_skip(rest, digits), SPAN(" "));
-}
-
-/* A block that was cut short has no "end", so a blank line ends one too. */
-static const char *find_block_end(Span rest)
-{
-    while (rest.length > 0) {
-        Span line = span_trim_end(span_take_line(&rest));
-
-        if (line.length == 0 || span_equal(line, SPAN("end")))
-            break;
-    }
-    return rest.data;
-}
-
-/* An empty span at the end of @text if there is no block from @from on. */
-static Span find_block(Span text, const char *from)
-{
-    const char *start = span_skip_bom(text).data;
-    const char *end = span_end(text);
-
-    for (const char *at = from; (at = search_text(at, end, OPENING)) < end; at++) {
-        if ((at == start || at[-1] == '\n') && opens_block(span_between(at, end)))
-            return span_between(at, find_block_end(span_between(at, end)));
-    }
-    return (Span){end, 0};
-}
 
 /* The later messages of a file that was posted in pieces have no "begin". */
 static bool is_in_full_line(Span text, const char *at)
@@ -65,9 +28,9 @@ static bool is_in_full_line(Span text, const char *at)
 static bool covers(UuencodedBlocks *blocks, const char *at)
 {
     if (blocks->block.data == NULL)
-        blocks->block = find_block(blocks->text, blocks->text.data);
+        blocks->block = uuencode_find_block(blocks->text, blocks->text.data);
     while (blocks->block.length > 0 && span_end(blocks->block) <= at)
-        blocks->block = find_block(blocks->text, span_end(blocks->block));
+        blocks->block = uuencode_find_block(blocks->text, span_end(blocks->block));
     return blocks->block.data <= at || is_in_full_line(blocks->text, at);
 }
 
