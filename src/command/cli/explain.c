@@ -144,7 +144,7 @@ static int run_explain(Settings *settings, char **operands)
 
     has_colour = wants_colour();
     settings->run.task = (Task){.work = draw_message, .data = &has_colour, .only_lists = true};
-    return stdout_report(settings, operands);
+    return stdout_list(settings, operands);
 }
 
 const Command explain_command = {

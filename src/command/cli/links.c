@@ -122,7 +122,7 @@ static void list_reference(const BasemailReference *reference, void *data)
         (reference->url == NULL && !given.json))
         return;
     if (given.unique)
-        repeats_append_key(message->out, reference->url != NULL ? reference->url : reference->raw);
+        repeats_add_key(message, reference->url != NULL ? reference->url : reference->raw);
     if (given.json)
         append_object(listing, reference);
     else
@@ -148,9 +148,10 @@ static int run_links(Settings *settings, char **operands)
 
     settings->run.task = (Task){.work = list_links,
                                 .finish = given.unique ? repeats_filter : NULL,
+                                .free_value = (GDestroyNotify)g_ptr_array_unref,
                                 .data = repeats,
                                 .only_lists = true};
-    return stdout_report(settings, operands);
+    return stdout_list(settings, operands);
 }
 
 const Command links_command = {

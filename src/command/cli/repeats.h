@@ -13,8 +13,8 @@ Repeats *repeats_new(bool prefers_text);
 void repeats_free(Repeats *repeats);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Repeats, repeats_free)
 
-/* A task's work() calls this before it appends each line. */
-void repeats_append_key(Buffer *out, const char *url);
+/* A task's work() calls this before it appends each line. The report's value is a GPtrArray. */
+void repeats_add_key(Message *message, const char *url);
 
 /* A task's finish(), whose data is a Repeats. */
 bool repeats_filter(const Report *report, Output *output, void *data, GError **error);

@@ -45,7 +45,7 @@ void change_each(Run *run, char **paths)
     }
 }
 
-int stdout_report(Settings *settings, char **paths)
+int stdout_list(Settings *settings, char **paths)
 {
     g_autoptr(GError) error = NULL;
     g_auto(Output) output;

@@ -21,7 +21,7 @@ void change_each(Run *run, char **paths);
  * Prints what the run's task reports of each of @paths, and returns the exit status. The summary
  * and --strict go by what a rewrite would do, so the task need count nothing.
  */
-int stdout_report(Settings *settings, char **paths);
+int stdout_list(Settings *settings, char **paths);
 
 /* From @path to @target, or to standard output if that is NULL, as a delivery agent needs it. */
 bool filter_mail(Run *run, const char *path, const char *target, GError **error);

@@ -45,16 +45,9 @@ static bool consider(Message *message, void *data, G_GNUC_UNUSED GError **error)
     if (++search->count == MAX(given.message, 1))
         search->page = site_render(&search->settings->run, message,
                                    settings_page_flags(search->settings), &search->error);
-    /* Any report ends the search. With no --message, it goes on to see whether there are more. */
-    if (search->count == (given.message > 0 ? given.message : 2))
-        buffer_append_byte(message->out, '\n');
+    /* With no --message, the search goes on to see whether there are more. */
+    message->ends_run = search->count == (given.message > 0 ? given.message : 2);
     return true;
-}
-
-static bool end_search(G_GNUC_UNUSED const Report *report, G_GNUC_UNUSED Output *output,
-                       G_GNUC_UNUSED void *data, G_GNUC_UNUSED GError **error)
-{
-    return false;
 }
 
 /* A new page is no more readable than the mail that it shows, and never takes that mail's place. */
@@ -125,7 +118,7 @@ static int run_view(Settings *settings, char **operands)
     mallopt(M_MMAP_THRESHOLD, REUSED_MEMORY);
     mallopt(M_TRIM_THRESHOLD, REUSED_MEMORY);
     settings->run.jobs = 1;
-    settings->run.task = (Task){.work = consider, .finish = end_search, .data = &search};
+    settings->run.task = (Task){.work = consider, .data = &search};
 
     Output *output = given.open || operand_path(given.output) != NULL ? NULL : &standard;
     mail_read(&settings->run, path, output, &error);

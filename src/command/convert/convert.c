@@ -48,7 +48,7 @@ bool mail_read(Run *run, const char *path, Output *output, GError **error)
 
     return mail_file_open_path(&file, path, run->format, error) && check_readable(&file, error) &&
            (output == NULL || output_check_input(output, file.input, error)) &&
-           pass_report(&pass, output, error) && add_totals(&pass);
+           pass_deliver(&pass, output, error) && add_totals(&pass);
 }
 
 static bool change_named_file(Run *run, const Folder *folder, const char *name, GError **error)

@@ -32,11 +32,11 @@ typedef struct {
     GError *fatal;
 } Queue;
 
-static void *new_batch(G_GNUC_UNUSED void *data)
+static void *new_batch(void *data)
 {
     FileBatch *batch = g_new0(FileBatch, 1);
 
-    reports_init(&batch->reports);
+    reports_init(&batch->reports, ((const Queue *)data)->files->traversal->run);
     return batch;
 }
 
@@ -82,7 +82,7 @@ static bool process(const Traversal *traversal, Pass *pass, Item *item, Reports 
         !output_check_input(traversal->output, pass->file->input, &item->error))
         return false;
     return reports != NULL ? pass_collect(pass, reports, &item->error)
-                           : pass_report(pass, traversal->output, &item->error);
+                           : pass_deliver(pass, traversal->output, &item->error);
 }
 
 /* @reports is NULL when it is the item's turn. */
@@ -171,7 +171,7 @@ static bool finish_item(Queue *queue, const FileBatch *batch, Item *item)
     g_autofree char *path = folder_path_of(files->folder, item->entry->name);
 
     if (!reports_deliver(&batch->reports, item > batch->items ? item[-1].reports_end : 0,
-                         item->reports_end, path, traversal->run, traversal->output, &queue->fatal))
+                         item->reports_end, path, traversal->output, &queue->fatal))
         return false;
     if (item->waits_for_turn)
         visit_file(files, item, NULL);

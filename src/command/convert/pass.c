@@ -23,9 +23,7 @@ typedef struct Flow Flow;
 typedef struct Batch {
     Flow *flow;
     const Turn *turn;
-    size_t report_start; /* of the message being worked on */
-    bool has_flushed;    /* some of that message's report has been passed on */
-    bool is_dropped;     /* message_flush() could not pass its reports on */
+    bool is_dropped; /* message_flush() could not pass its reports on */
 
     Slices slices;
     Buffer outcomes;
@@ -37,7 +35,7 @@ typedef struct Batch {
 } Batch;
 
 typedef enum {
-    GOAL_REPORT,
+    GOAL_DELIVER,
     GOAL_COLLECT,
     GOAL_FIND_CHANGE,
     GOAL_WRITE,
@@ -62,9 +60,9 @@ static void *new_batch(void *data)
 {
     Batch *batch = g_new0(Batch, 1);
 
-    reports_init(&batch->made);
-    batch->slices.slices = batch->outcomes = buffer_new(&batch->made.memory);
     batch->flow = data;
+    reports_init(&batch->made, batch->flow->pass->run);
+    batch->slices.slices = batch->outcomes = buffer_new(&batch->made.memory);
     return batch;
 }
 
@@ -111,7 +109,7 @@ static bool take_batch(void *batch_data, void *data)
 static bool deliver(Flow *flow, const Batch *batch)
 {
     return reports_deliver(&batch->made, 0, reports_count(&batch->made), flow->pass->file->path,
-                           flow->pass->run, flow->output, &flow->write_error);
+                           flow->output, &flow->write_error);
 }
 
 void message_flush(Message *message)
@@ -121,12 +119,10 @@ void message_flush(Message *message)
 
     if (message->out->length < MOST_UNFLUSHED)
         return;
-    reports_close(&batch->made, message->number);
-    batch->is_dropped = batch->is_dropped || flow->goal != GOAL_REPORT ||
+    reports_close(&batch->made, message);
+    batch->is_dropped = batch->is_dropped || flow->goal != GOAL_DELIVER ||
                         !pipeline_wait_for(batch->turn) || !deliver(flow, batch);
     reports_empty(&batch->made);
-    batch->report_start = 0;
-    batch->has_flushed = true;
 }
 
 static bool is_lack_of_memory(const GError *error)
@@ -140,18 +136,15 @@ static void work_on_message(const Flow *flow, Batch *batch, Message *message, si
     const Run *run = flow->pass->run;
     g_autoptr(GBytes) bytes = g_bytes_new_static(message->text.data, message->text.length);
     Buffer *out = message->out;
+    size_t start = out->length;
     GError *refusal = NULL;
 
-    batch->report_start = out->length;
-    batch->has_flushed = false;
     message->bytes = bytes;
     message->result = NULL;
     message->out_replaces_text = false;
     if (run->count != NULL)
         run->count(message, NULL, &refusal);
-    if (!run->task.work(message, run->task.data, refusal == NULL ? &refusal : NULL) &&
-        !run->task.only_lists && !batch->has_flushed)
-        out->length = batch->report_start;
+    run->task.work(message, run->task.data, refusal == NULL ? &refusal : NULL);
     if (refusal != NULL) {
         batch->made.memory.exhausted |= is_lack_of_memory(refusal);
         batch->totals.refused++;
@@ -159,16 +152,15 @@ static void work_on_message(const Flow *flow, Batch *batch, Message *message, si
     /* A pass that writes mail has no use for reports, and any other none for mail. */
     bool writes = flow->goal == GOAL_WRITE;
     if (message->out_replaces_text != writes)
-        out->length = batch->report_start;
+        out->length = start;
     if (!writes) {
-        reports_close(&batch->made, message->number);
+        reports_close(&batch->made, message);
         g_clear_pointer(&message->result, basemail_result_unref);
     }
     if (refusal == NULL && message->result == NULL && !(writes && message->out_replaces_text))
         return;
 
-    Outcome outcome = {slice, message->number, refusal, message->result,
-                       .start = batch->report_start};
+    Outcome outcome = {slice, message->number, refusal, message->result, .start = start};
     if (flow->backup != NULL && outcome.result != NULL)
         record_describe(&outcome.record, message->text, outcome.result, out);
     outcome.end = out->length;
@@ -303,7 +295,7 @@ static void tell(Pass *pass, const Batch *batch)
 
 static bool finish_batch(void *batch_data, void *data)
 {
-    const Batch *batch = batch_data;
+    Batch *batch = batch_data;
     Flow *flow = data;
     Pass *pass = flow->pass;
     const char *path = pass->file->path;
@@ -320,10 +312,10 @@ static bool finish_batch(void *batch_data, void *data)
     if (pass->lock != NULL)
         lock_refresh(pass->lock);
     switch (flow->goal) {
-    case GOAL_REPORT:
+    case GOAL_DELIVER:
         return deliver(flow, batch);
     case GOAL_COLLECT:
-        reports_append(flow->reports, &batch->made);
+        reports_move(flow->reports, &batch->made);
         return true;
     case GOAL_FIND_CHANGE:
         return pass->totals.changed == 0;
@@ -351,9 +343,9 @@ static bool run_flow(Flow *flow, GError **error)
     return *failure == NULL || fail_with(error, failure);
 }
 
-bool pass_report(Pass *pass, Output *output, GError **error)
+bool pass_deliver(Pass *pass, Output *output, GError **error)
 {
-    return run_flow(&(Flow){.pass = pass, .goal = GOAL_REPORT, .output = output}, error);
+    return run_flow(&(Flow){.pass = pass, .goal = GOAL_DELIVER, .output = output}, error);
 }
 
 bool pass_collect(Pass *pass, Reports *reports, GError **error)

@@ -18,7 +18,7 @@ typedef struct {
 } Pass;
 
 /* Hands the task its reports at once, with @output. */
-bool pass_report(Pass *pass, Output *output, GError **error);
+bool pass_deliver(Pass *pass, Output *output, GError **error);
 
 /* Appends the reports to @reports, for later. */
 bool pass_collect(Pass *pass, Reports *reports, GError **error);

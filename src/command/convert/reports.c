@@ -1,79 +1,93 @@
 #include "convert/reports.h"
 
 typedef struct {
-    size_t offset;
+    size_t end; /* of its text */
     guint64 number;
-} End;
+    void *value;
+    bool ends_run;
+} Entry;
 
-void reports_init(Reports *reports)
+void reports_init(Reports *reports, Run *run)
 {
-    reports->memory = (Memory){0};
-    reports->text = reports->ends = buffer_new(&reports->memory);
+    *reports = (Reports){run, buffer_new(&reports->memory), buffer_new(&reports->memory), {0}};
 }
 
 void reports_clear(Reports *reports)
 {
+    reports_empty(reports);
     buffer_clear(&reports->text);
-    buffer_clear(&reports->ends);
+    buffer_clear(&reports->entries);
 }
 
 void reports_empty(Reports *reports)
 {
-    reports->text.length = reports->ends.length = 0;
+    Entry *entries = BUFFER_ITEMS(&reports->entries, Entry);
+
+    for (size_t i = 0; i < reports_count(reports); i++)
+        g_clear_pointer(&entries[i].value, reports->run->task.free_value);
+    reports->text.length = reports->entries.length = 0;
 }
 
 size_t reports_count(const Reports *reports)
 {
-    return BUFFER_COUNT(&reports->ends, End);
+    return BUFFER_COUNT(&reports->entries, Entry);
 }
 
 static size_t start_of(const Reports *reports, size_t index)
 {
-    return index > 0 ? BUFFER_ITEMS(&reports->ends, End)[index - 1].offset : 0;
+    return index > 0 ? BUFFER_ITEMS(&reports->entries, Entry)[index - 1].end : 0;
 }
 
-static Report report_at(const Reports *reports, size_t index, const char *path)
+static void push(Reports *reports, Entry entry)
 {
-    End end = BUFFER_ITEMS(&reports->ends, End)[index];
-    Span text = span_head(buffer_span(&reports->text), end.offset);
-
-    return (Report){path, end.number, span_skip(text, start_of(reports, index))};
+    if (buffer_reserve(&reports->entries, sizeof entry) != NULL)
+        BUFFER_PUSH(&reports->entries, entry);
+    else if (entry.value != NULL)
+        reports->run->task.free_value(entry.value);
 }
 
-void reports_close(Reports *reports, guint64 number)
+void reports_close(Reports *reports, Message *message)
 {
-    End end = {reports->text.length, number};
+    Entry entry = {reports->text.length, message->number, g_steal_pointer(&message->value),
+                   message->ends_run};
 
-    if (end.offset > start_of(reports, reports_count(reports)))
-        BUFFER_PUSH(&reports->ends, end);
+    if (entry.end > start_of(reports, reports_count(reports)) || entry.value != NULL ||
+        entry.ends_run)
+        push(reports, entry);
 }
 
-void reports_append(Reports *reports, const Reports *more)
+void reports_move(Reports *reports, Reports *from)
 {
-    for (size_t i = 0; i < reports_count(more); i++) {
-        Report report = report_at(more, i, NULL);
+    for (size_t i = 0; i < reports_count(from); i++) {
+        Entry entry = BUFFER_ITEMS(&from->entries, Entry)[i];
 
-        buffer_append(&reports->text, report.text);
-        reports_close(reports, report.number);
+        entry.end += reports->text.length;
+        push(reports, entry);
     }
+    buffer_append(&reports->text, buffer_span(&from->text));
+    from->text.length = from->entries.length = 0;
 }
 
-bool reports_deliver(const Reports *reports, size_t first, size_t last, const char *path, Run *run,
+bool reports_deliver(const Reports *reports, size_t first, size_t last, const char *path,
                      Output *output, GError **error)
 {
-    const Task *task = &run->task;
+    const Task *task = &reports->run->task;
     bool goes_on = !reports->memory.exhausted || fail_memory(error, path);
 
     for (size_t i = first; goes_on && i < last; i++) {
-        Report report = report_at(reports, i, path);
+        Entry entry = BUFFER_ITEMS(&reports->entries, Entry)[i];
+        Span text =
+            span_skip(span_head(buffer_span(&reports->text), entry.end), start_of(reports, i));
 
         if (task->finish != NULL)
-            goes_on = task->finish(&report, output, task->data, error);
+            goes_on = task->finish(&(Report){path, entry.number, text, entry.value}, output,
+                                   task->data, error);
         else if (output != NULL)
-            output_write(output, report.text);
+            output_write(output, text);
+        goes_on = goes_on && !entry.ends_run;
     }
     goes_on = goes_on && (output == NULL || output_check(output, error));
     if (!goes_on)
-        run->is_over = true;
+        reports->run->is_over = true;
     return goes_on;
 }

@@ -4,22 +4,23 @@
 #include "convert/run.h"
 
 typedef struct {
+    Run *run;
     Buffer text;
-    Buffer ends; /* of each report in the text, with its message's number */
+    Buffer entries;
     Memory memory;
 } Reports;
 
-void reports_init(Reports *reports);
+void reports_init(Reports *reports, Run *run);
 void reports_clear(Reports *reports);
 void reports_empty(Reports *reports);
 
 size_t reports_count(const Reports *reports);
 
-/* Makes a report of the text that has been appended since the last one, if there is any. */
-void reports_close(Reports *reports, guint64 number);
+/* Makes a report of @message's value and of the text since the last one, if there is either. */
+void reports_close(Reports *reports, Message *message);
 
-void reports_append(Reports *reports, const Reports *more);
+void reports_move(Reports *reports, Reports *from);
 
 /* Hands those from @first to before @last to the task. False if that ends the run. */
-bool reports_deliver(const Reports *reports, size_t first, size_t last, const char *path, Run *run,
+bool reports_deliver(const Reports *reports, size_t first, size_t last, const char *path,
                      Output *output, GError **error);

@@ -29,8 +29,11 @@ typedef struct {
     Totals *totals; /* the pipeline itself counts messages and refusals */
     void **memo;    /* for the task to keep something from one message to the thread's next */
 
-    /* The task appends its report here. Other messages' reports may come before it. */
+    /* Its report: text, which may follow that of other messages, or a value, or both. */
     Buffer *out;
+    void *value;   /* of the task's own type, for its finish(); the pipeline takes it */
+    bool ends_run; /* the task has had enough, and gets no later message's report */
+
     /* A task that changes the message sets one of these. */
     BasemailResult *result;
     bool out_replaces_text;
@@ -39,32 +42,34 @@ typedef struct {
 } Message;
 
 /*
- * Passes on what the task has appended so far, once that is a megabyte or more. A task whose report
- * can be far larger than its message calls this now and then, and finish() then gets that report in
- * several pieces.
+ * Passes on the report so far, with its value, once its text is a megabyte or more. A task whose
+ * text can be far larger than its message calls this now and then, and finish() then gets several
+ * reports for that message.
  */
 void message_flush(Message *message);
 
-/* What a task appended to Message.out, if that is anything. */
+/* What a task that only reads has to say about one message, if that is anything. */
 typedef struct {
     const char *path;
     guint64 number;
     Span text;
+    void *value; /* or NULL; it is freed after finish() */
 } Report;
 
 typedef struct {
     /*
      * Called on any thread. An error refuses the message: it is named and stays as it is, and the
-     * rest goes on. Its report is dropped, unless the task only lists or some has been passed on.
-     * Only a lack of memory fails the whole file.
+     * rest goes on. What has been reported of it stands. Only a lack of memory fails the whole
+     * file.
      */
     bool (*work)(Message *message, void *data, GError **error);
     /*
      * Called for one report at a time, in the order of the messages, when mail is only read. If it
-     * is NULL, the reports go to @output as they are. False ends the run, with or without an error.
+     * is NULL, their text goes to @output. An error ends the run.
      */
     bool (*finish)(const Report *report, Output *output, void *data, GError **error);
+    GDestroyNotify free_value;
     GDestroyNotify free_memo;
     void *data;
-    bool only_lists; /* its report is kept even if the message is refused halfway */
+    bool only_lists; /* a refused message is "not listed in full", and not "left as it is" */
 } Task;

@@ -72,22 +72,22 @@ static bool undo(Message *message, void *data, GError **error)
 
     if (*message->memo == NULL)
         *message->memo = catalogue_reader_new(undoing->catalogue);
-    if (!catalogue_restore(*message->memo, &stored, out, error))
-        return false;
-    if (out->length == start)
-        return true;
 
-    /* The original may itself be the result of an earlier run, with other options. */
-    for (int count = 1; count < MOST_CONVERSIONS; count++) {
-        stored.text = span_skip(buffer_span(out), start);
-        if (!catalogue_restore(*message->memo, &stored, &earlier, error))
-            return false;
-        if (earlier.length == 0)
+    /* An original may itself be the result of an earlier run, with other options. */
+    for (int count = 0; count < MOST_CONVERSIONS; count++) {
+        bool is_read = catalogue_restore(*message->memo, &stored, &earlier, error);
+
+        if (is_read && earlier.length == 0)
             break;
         out->length = start;
+        if (!is_read)
+            return false;
         buffer_append(out, buffer_span(&earlier));
+        stored.text = span_skip(buffer_span(out), start);
         earlier.length = 0;
     }
+    if (out->length == start)
+        return true;
     message->totals->changed++;
     message->out_replaces_text = !undoing->is_preview;
     if (undoing->is_preview) {

@@ -17,11 +17,11 @@ typedef struct {
     Buffer name;
 } Site;
 
-/* The report of a message is this, then the cells of its row in the index, then its page. */
+/* The value of a message's report, whose text is the cells of its row and then its page. */
 typedef struct {
     gint64 time;
     size_t cells_length;
-} ReportHead;
+} Row;
 
 GBytes *site_render(Run *run, Message *message, BasemailPageFlags flags, GError **error)
 {
@@ -42,7 +42,6 @@ static bool make_page(Message *message, void *data, GError **error)
     g_autoptr(GBytes) page = site_render(site->run, message, site->flags, error);
     Buffer *out = message->out;
     size_t start = out->length;
-    ReportHead head = {0};
 
     if (page == NULL)
         return false;
@@ -50,13 +49,10 @@ static bool make_page(Message *message, void *data, GError **error)
     g_autofree char *date = basemail_read_header(message->bytes, "Date");
     g_autofree char *from = basemail_read_header(message->bytes, "From");
     g_autofree char *subject = basemail_read_header(message->bytes, "Subject");
+    gint64 time = index_append_cells(&(IndexHeaders){date, from, subject}, out);
 
-    BUFFER_PUSH(out, head);
-    head.time = index_append_cells(&(IndexHeaders){date, from, subject}, out);
-    head.cells_length = out->length - start - sizeof head;
+    message->value = g_memdup2(&(Row){time, out->length - start}, sizeof(Row));
     buffer_append(out, span_of_bytes(page));
-    if (!out->memory->exhausted)
-        memcpy(out->data + start, &head, sizeof head);
     return true;
 }
 
@@ -86,13 +82,12 @@ static bool store_page(const Report *report, G_GNUC_UNUSED Output *output, void 
                        GError **error)
 {
     Site *site = data;
-    ReportHead head;
-    Span rest = span_skip(report->text, sizeof head);
+    const Row *row = report->value;
 
-    memcpy(&head, report->text.data, sizeof head);
     index_append_message_path(
-        index_add(&site->index, head.time, span_head(rest, head.cells_length)), &site->name);
-    return write_file(site, span_skip(rest, head.cells_length), error);
+        index_add(&site->index, row->time, span_head(report->text, row->cells_length)),
+        &site->name);
+    return write_file(site, span_skip(report->text, row->cells_length), error);
 }
 
 static bool write_index(Site *site, GError **error)
@@ -118,7 +113,7 @@ static bool fill_folder(const Staged *folder, void *data, GError **error)
     Run *run = site->run;
 
     site->folder = folder;
-    run->task = (Task){.work = make_page, .finish = store_page, .data = site};
+    run->task = (Task){.work = make_page, .finish = store_page, .free_value = g_free, .data = site};
     if (mkdirat(folder->fd, INDEX_MESSAGE_FOLDER, ACCESSPERMS) != 0)
         return fail_errno(error, IO_ERROR_WRITE, folder->path);
     if (!mail_read(run, site->source, NULL, error))
