@@ -177,6 +177,13 @@ gboolean basemail_options_set_base(BasemailOptions *options, const char *url, GE
  */
 void basemail_options_set_content_type(BasemailOptions *options, const char *content_type);
 
+/**
+ * basemail_options_set_charset:
+ * @name: (nullable): the charset of all text and of raw 8-bit headers, whatever the input declares.
+ *   Only a byte order mark overrides it. With %NULL, the default, labels are believed.
+ */
+gboolean basemail_options_set_charset(BasemailOptions *options, const char *name, GError **error);
+
 /*
  * A header that holds the retrieval URL of a message or part. The first one added has priority.
  * Those of feed mail need not be added: they count after these and basemail_options_set_base().

@@ -1,4 +1,5 @@
 /* What a host program relies on. */
+#include "bytes/search.h"
 #include "support/unit.h"
 
 #include <pthread.h>
@@ -7,7 +8,7 @@
 
 #define BASE "Base: <URL:http://a/>\n"
 /* This boundary takes GMime to decode. */
-#define NEEDS_GMIME BASE "Content-Type: multipart/mixed; boundary*0=x\n\n--x\n\n<URL:g>"
+#define NEEDS_GMIME "Content-Type: text/enriched\n\n<bold>g</bold>"
 #define THREADS 8
 
 static GBytes *bytes_of(const char *text)
@@ -20,9 +21,12 @@ static void *rewrite_often(void *options)
     bool right = true;
 
     for (int i = 0; i < 200; i++) {
-        g_autofree char *output = unit_rewrite_string(options, NEEDS_GMIME);
+        g_autofree char *output = unit_rewrite_string(options, BASE "\n<URL:g>");
+        g_autoptr(GBytes) input = bytes_of(NEEDS_GMIME);
+        g_autoptr(GBytes) page = basemail_render_page(options, input, 0, NULL, NULL);
 
-        right = right && g_str_has_suffix(output, "<URL:http://a/g>");
+        right = right && g_str_has_suffix(output, "<URL:http://a/g>") &&
+                span_has_text(span_of_bytes(page), SPAN("<b>g</b>"));
     }
     return right ? options : NULL;
 }

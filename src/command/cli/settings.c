@@ -71,6 +71,7 @@ const Option base_options[] = {
      .texts = &given.schemes},
     {"default-scheme", 0, "NAME", "The scheme for //host/path and www.host links",
      .text = &given.default_scheme},
+    {"charset", 0, "NAME", "Read text in this charset, whatever it says", .text = &given.charset},
     {0},
 };
 
@@ -117,6 +118,7 @@ static bool configure(BasemailOptions *options, GError **error)
     basemail_options_set_strip_base(options, given.strip_base);
     return basemail_options_set_base(options, given.base, error) &&
            basemail_options_set_default_scheme(options, given.default_scheme, error) &&
+           basemail_options_set_charset(options, given.charset, error) &&
            add_each(options, given.base_headers, basemail_options_add_base_header, error) &&
            add_each(options, given.url_headers, basemail_options_add_url_header, error) &&
            add_each(options, given.schemes, basemail_options_allow_scheme, error);

@@ -10,6 +10,7 @@ typedef struct {
     GPtrArray *url_headers;
     GPtrArray *schemes;
     const char *default_scheme;
+    const char *charset;
     BasemailRules rules;
     const char *content_type; /* of a bare document, or NULL */
     bool attachments;

@@ -1,8 +1,8 @@
 /* Looking at a message without changing it. */
 #include "list/copies.h"
 #include "list/lister.h"
-#include "mime/encoded-words.h"
 #include "mime/field.h"
+#include "mime/header-text.h"
 #include "mime/header.h"
 #include "mime/tree.h"
 
@@ -157,7 +157,8 @@ char *basemail_read_header(GBytes *message, const char *name)
 
     if (field.length == 0)
         return NULL;
-    words_decode_text(span_head(field_value(field), options_or_defaults(NULL)->limits.header_size),
-                      &text);
+    header_text_append_from(
+        span_of_bytes(message),
+        span_head(field_value(field), options_or_defaults(NULL)->limits.header_size), NULL, &text);
     return g_strdup(buffer_string(&text));
 }

@@ -85,6 +85,21 @@ void basemail_options_set_content_type(BasemailOptions *options, const char *con
     options->content_type = g_strdup(content_type);
 }
 
+gboolean basemail_options_set_charset(BasemailOptions *options, const char *name, GError **error)
+{
+    g_return_val_if_fail(options != NULL, FALSE);
+
+    Span label = span_trim(span_of_string(name != NULL ? name : ""));
+    const Charset *charset = charset_by_label(label);
+
+    /* Mail programs pass on what a part says, which may be that it does not know (RFC 1428). */
+    if (charset == NULL && label.length > 0 &&
+        !span_in_list_nocase(label, "unknown-8bit unknown x-unknown default default_charset"))
+        return reject(error, name, "is not a known charset");
+    options->charset = charset;
+    return TRUE;
+}
+
 static gboolean add_name(GPtrArray **names, Span name)
 {
     if (*names == NULL)

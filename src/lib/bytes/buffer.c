@@ -53,6 +53,13 @@ void buffer_append_hex(Buffer *buffer, const char *prefix, char byte)
     buffer_append(buffer, (Span){pair, sizeof pair});
 }
 
+void buffer_append_character(Buffer *buffer, gunichar character)
+{
+    char bytes[6];
+
+    buffer_append(buffer, (Span){bytes, (size_t)g_unichar_to_utf8(character, bytes)});
+}
+
 void buffer_append_number(Buffer *buffer, guint64 number)
 {
     char digits[sizeof "18446744073709551615"];

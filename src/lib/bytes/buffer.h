@@ -77,6 +77,9 @@ static inline void buffer_append_byte(Buffer *buffer, char byte)
 /* Appends @prefix and then @byte as two upper-case hexadecimal digits. */
 void buffer_append_hex(Buffer *buffer, const char *prefix, char byte);
 
+/* Appends @character in UTF-8. */
+void buffer_append_character(Buffer *buffer, gunichar character);
+
 void buffer_append_number(Buffer *buffer, guint64 number);
 
 static inline Span buffer_span(const Buffer *buffer)

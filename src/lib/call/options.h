@@ -1,7 +1,7 @@
 /* The options of a call, as the library reads them. api/options.c sets them. */
 #pragma once
 
-#include "bytes/span.h"
+#include "charset/charset.h"
 
 #include <basemail.h>
 
@@ -16,6 +16,7 @@ struct BasemailOptions {
     char *base; /* without its user name and password */
     char *content_type;
     char *default_scheme;
+    const Charset *charset;  /* of all text, whatever it declares; or NULL */
     GPtrArray *base_headers; /* these three hold lower-case names, and may be NULL */
     GPtrArray *url_headers;
     GPtrArray *schemes;

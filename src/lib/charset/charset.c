@@ -5,6 +5,8 @@ enum {
     UTF_8,
     WINDOWS_1252,
     UNDECLARED,
+    ASCII,
+    JIS_SUPPLEMENT,
     UTF_16,
     UTF_16LE,
     UTF_16BE,
@@ -18,14 +20,17 @@ enum {
  * further labels and charsets that are found in mail. GMime's table of names is not used, because
  * it grows with each label that it is asked about, and labels come from strangers.
  */
+#pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 static const Charset charsets[] = {
     {"UTF-8", CHARSET_UTF_8,
      "utf-8 utf8 unicode-1-1-utf-8 unicode11utf8 unicode20utf8 x-unicode20utf8"},
     {"WINDOWS-1252", CHARSET_SINGLE_BYTE,
-     "iso-8859-1 us-ascii windows-1252 ansi_x3.4-1968 ascii cp1252 cp819 csisolatin1 ibm819 "
+     "iso-8859-1 windows-1252 cp1252 cp819 csisolatin1 ibm819 "
      "iso-ir-100 iso8859-1 iso88591 iso_8859-1 iso_8859-1:1987 l1 latin1 latin-1 x-cp1252 "
      "x-user-defined"},
     {"", CHARSET_UNDECLARED, ""},
+    {"WINDOWS-1252", CHARSET_UNDECLARED, "us-ascii ascii ansi_x3.4-1968"},
+    {"EUC-JP", CHARSET_EUC, ""},
     {"UTF-16", CHARSET_UTF_16, "utf-16 utf16 csunicode iso-10646-ucs-2 ucs-2 ucs2 unicode"},
     {"UTF-16LE", CHARSET_UTF_16, "utf-16le utf16le ucs-2le unicodefeff"},
     {"UTF-16BE", CHARSET_UTF_16, "utf-16be utf16be ucs-2be unicodefffe"},
@@ -35,17 +40,21 @@ static const Charset charsets[] = {
 
     {"ISO-8859-15", CHARSET_SINGLE_BYTE,
      "iso-8859-15 csisolatin9 iso8859-15 iso885915 iso_8859-15 l9 latin9 latin-9"},
-    {"ISO-2022-JP-2", CHARSET_ISO_2022, "iso-2022-jp* iso2022jp* iso2022-jp* csiso2022jp* cp5022*"},
+    {"ISO-2022-JP-2", CHARSET_ISO_2022, "iso-2022-jp-2 iso2022jp2 csiso2022jp2"},
+    {"ISO-2022-JP-2", CHARSET_ISO_2022, "iso-2022-jp* iso2022jp* iso2022-jp* csiso2022jp* cp5022*",
+     DECODER_ISO_2022_JP},
     {"CP932", CHARSET_SHIFT_JIS,
      "shift_jis* csshiftjis ms932 ms_kanji shift-jis sjis windows-31j x-sjis cp932"},
     {"GB18030", CHARSET_DOUBLE_BYTE,
      "gb2312* gbk gb18030 chinese csgb2312 csiso58gb231280 gb_2312 gb_2312-80 iso-ir-58 x-gbk "
-     "cp936 ms936 windows-936 euc-cn"},
-    {"BIG5-HKSCS", CHARSET_DOUBLE_BYTE, "big5* cn-big5 csbig5 x-x-big5 big-5 chinesebig5 cp950"},
+     "cp936 ms936 windows-936 euc-cn",
+     DECODER_GB18030},
+    {"BIG5-HKSCS", CHARSET_DOUBLE_BYTE, "big5* cn-big5 csbig5 x-x-big5 big-5 chinesebig5 cp950",
+     DECODER_BIG5},
     {"CP949", CHARSET_DOUBLE_BYTE,
      "euc-kr cseuckr csksc56011987 iso-ir-149 korean ks_c_5601* ksc5601 ksc_5601 windows-949 "
      "cp949 uhc"},
-    {"EUC-JP-MS", CHARSET_EUC, "euc-jp cseucpkdfmtjapanese x-euc-jp eucjp"},
+    {"EUC-JP-MS", CHARSET_EUC, "euc-jp cseucpkdfmtjapanese x-euc-jp eucjp", DECODER_EUC_JP},
     {"KOI8-R", CHARSET_SINGLE_BYTE, "koi8-r cskoi8r koi koi8 koi8_r"},
     {"KOI8-U", CHARSET_SINGLE_BYTE, "koi8-u koi8-ru"},
     {"WINDOWS-1250", CHARSET_SINGLE_BYTE, "windows-1250 cp1250 x-cp1250"},
@@ -91,7 +100,7 @@ static const Charset charsets[] = {
     {"UTF-7", CHARSET_UTF_7, "utf-7 utf7 unicode-1-1-utf-7 csunicode11utf7"},
     {"ISO-2022-KR", CHARSET_ISO_2022, "iso-2022-kr csiso2022kr"},
     {"ISO-2022-CN-EXT", CHARSET_ISO_2022, "iso-2022-cn iso-2022-cn-ext"},
-    {"HZ", CHARSET_HZ, "hz-gb-2312 hz"},
+    {"HZ", CHARSET_HZ, "hz-gb-2312 hz", DECODER_HZ},
     {"JOHAB", CHARSET_DOUBLE_BYTE, "johab cp1361"},
     {"EUC-TW", CHARSET_EUC, "euc-tw x-euc-tw"},
     {"IBM437", CHARSET_SINGLE_BYTE, "ibm437 cp437"},
@@ -126,6 +135,11 @@ const Charset *charset_undeclared(void)
     return &charsets[UNDECLARED];
 }
 
+const Charset *charset_jis_supplement(void)
+{
+    return &charsets[JIS_SUPPLEMENT];
+}
+
 const Charset *charset_by_label(Span label)
 {
     label = span_trim(label);
@@ -150,5 +164,5 @@ const Charset *charset_of_text(Span text, const Charset *declared)
         return &charsets[little_endian ? UTF_16LE : UTF_16BE];
     if (declared == &charsets[UTF_32])
         return &charsets[little_endian ? UTF_32LE : UTF_32BE];
-    return declared;
+    return declared == &charsets[ASCII] && !span_is_ascii(text) ? NULL : declared;
 }

@@ -18,10 +18,21 @@ typedef enum {
     CHARSET_UTF_32,
 } CharsetFamily;
 
+/* What cuts text into characters. See east-asian.h. */
+typedef enum {
+    DECODER_ICONV,
+    DECODER_ISO_2022_JP,
+    DECODER_EUC_JP,
+    DECODER_GB18030,
+    DECODER_BIG5,
+    DECODER_HZ,
+} Decoder;
+
 typedef struct {
     char name[sizeof "ISO-2022-CN-EXT"]; /* as iconv knows it */
     CharsetFamily family;
     const char *labels;
+    Decoder decoder;
 } Charset;
 
 /* No fewer than there are charsets. */
@@ -31,13 +42,15 @@ size_t charset_index(const Charset *charset);
 
 const Charset *charset_utf8(void);
 const Charset *charset_undeclared(void);
+/* The one whose table has JIS X 0212 and no more. */
+const Charset *charset_jis_supplement(void);
 
 /* NULL for an empty or unknown @label, which a browser passes over for the next declaration. */
 const Charset *charset_by_label(Span label);
 
 /*
  * The charset of @text, which is said to be in @declared. A byte order mark overrides that.
- * NULL if there is no mark and @declared is NULL.
+ * NULL if there is no mark and @declared is NULL, or is ASCII although @text is not.
  */
 const Charset *charset_of_text(Span text, const Charset *declared);
 

@@ -1,41 +1,10 @@
 #include "charset/to-utf8.h"
 
 #include "bytes/search.h"
-
-#include <errno.h>
-#include <stdatomic.h>
+#include "charset/converter.h"
+#include "charset/east-asian.h"
 
 #define VALIDATED_AT_ONCE 64
-#define NO_CONVERTER ((GIConv)-1)
-
-/*
- * The C library loads a shared object to open a converter, and unloads it soon after it is
- * closed. So one idle converter of each charset is kept, for any thread to take.
- */
-static _Atomic(GIConv) idle_converters[CHARSET_SLOTS];
-
-static GIConv take_converter(const Charset *charset)
-{
-    GIConv converter = atomic_exchange(&idle_converters[charset_index(charset)], NULL);
-
-    return converter != NULL ? converter : g_iconv_open("UTF-8", charset->name);
-}
-
-static void return_converter(const Charset *charset, GIConv converter)
-{
-    GIConv displaced = atomic_exchange(&idle_converters[charset_index(charset)], converter);
-
-    if (displaced != NULL)
-        g_iconv_close(displaced);
-}
-
-void charset_keep_loaded(const Charset *charset)
-{
-    GIConv converter = take_converter(charset);
-
-    if (converter != NO_CONVERTER)
-        return_converter(charset, converter);
-}
 
 gunichar charset_windows_1252(guchar byte)
 {
@@ -46,13 +15,6 @@ gunichar charset_windows_1252(guchar byte)
     };
 
     return byte >= 0x80 && byte < 0xA0 ? from_0x80[byte - 0x80] : byte;
-}
-
-static void append_character(Buffer *out, gunichar character)
-{
-    char bytes[6];
-
-    buffer_append(out, (Span){bytes, (size_t)g_unichar_to_utf8(character, bytes)});
 }
 
 ALWAYS_INLINE Block mark_nul_or_high(Block block, G_GNUC_UNUSED const char *set)
@@ -83,8 +45,8 @@ static bool append_checked(Buffer *out, Span text, bool guess)
 
     for (const char *stop; (stop = find_invalid(text)) < span_end(text);) {
         buffer_append(out, span_between(text.data, stop));
-        append_character(out,
-                         guess && *stop != '\0' ? charset_windows_1252((guchar)*stop) : 0xFFFD);
+        buffer_append_character(out, guess && *stop != '\0' ? charset_windows_1252((guchar)*stop)
+                                                            : 0xFFFD);
         valid = valid && (guess || *stop == '\0');
         text = span_between(stop + 1, span_end(text));
     }
@@ -104,7 +66,7 @@ static bool replace_bad_character(Buffer *out, const Charset *charset, Span *tex
                     : charset->family == CHARSET_UTF_16 || is_pair ? 2
                                                                    : 1;
 
-    append_character(out, is_control ? byte : 0xFFFD);
+    buffer_append_character(out, is_control ? byte : 0xFFFD);
     *text = span_skip(*text, length);
     return is_control;
 }
@@ -115,14 +77,9 @@ static bool convert_step(Buffer *out, GIConv converter, Span *text)
     char converted[4096];
     char *to = converted;
     gsize room = sizeof converted;
-    char *from = text != NULL ? (char *)text->data : NULL;
-    gsize left = text != NULL ? text->length : 0;
-    bool good = g_iconv(converter, text != NULL ? &from : NULL, &left, &to, &room) != (gsize)-1 ||
-                errno == E2BIG;
+    bool good = converter_step(converter, text, &to, &room);
 
     append_checked(out, span_between(converted, to), false);
-    if (text != NULL)
-        *text = (Span){from, left};
     return good;
 }
 
@@ -134,7 +91,8 @@ bool charset_differs_from_utf8(const Charset *charset, Span text)
         return find_invalid(text) < span_end(text);
     return block_search(text.data, span_end(text), mark_nul_or_high, "") < span_end(text) ||
            (charset->family == CHARSET_ISO_2022 &&
-            search_any(text.data, span_end(text), "\x1B\x0E") < span_end(text));
+            search_any(text.data, span_end(text), "\x1B\x0E") < span_end(text)) ||
+           (charset->family == CHARSET_HZ && span_has(text, '~'));
 }
 
 bool charset_append_utf8(Buffer *out, const Charset *charset, Span text)
@@ -145,11 +103,13 @@ bool charset_append_utf8(Buffer *out, const Charset *charset, Span text)
     }
     if (charset->family == CHARSET_UTF_8 || charset->family == CHARSET_UNDECLARED)
         return append_checked(out, text, charset->family == CHARSET_UNDECLARED);
+    if (charset->decoder != DECODER_ICONV)
+        return east_asian_append_utf8(out, charset, text);
 
-    GIConv converter = take_converter(charset);
+    GIConv converter = converter_take(charset);
     bool valid = true;
 
-    if (converter == NO_CONVERTER) {
+    if (converter == NULL) {
         append_checked(out, text, false);
         return false;
     }
@@ -158,6 +118,6 @@ bool charset_append_utf8(Buffer *out, const Charset *charset, Span text)
             valid &= replace_bad_character(out, charset, &text);
     }
     convert_step(out, converter, NULL);
-    return_converter(charset, converter);
+    converter_return(charset, converter);
     return valid;
 }

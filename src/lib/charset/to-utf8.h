@@ -15,8 +15,5 @@ bool charset_differs_from_utf8(const Charset *charset, Span text);
  */
 bool charset_append_utf8(Buffer *out, const Charset *charset, Span text);
 
-/* Keeps the C library's module for @charset loaded, for the sake of other users of iconv. */
-void charset_keep_loaded(const Charset *charset);
-
 /* The character that @byte stands for in Windows-1252. */
 gunichar charset_windows_1252(guchar byte);

@@ -116,13 +116,14 @@ static void describe_header(Strings *strings, const Entity *entity, BasemailEnti
     end_optional_string(strings, &out->filename);
 }
 
-static const char *find_charset_name(const Part *part, const Document *document)
+static const char *find_charset_name(const Part *part, const Document *document, const Call *call)
 {
     const Entity *entity = part->entity;
-    const Charset *charset = document != NULL ? document->view.charset
-                             : span_equal_nocase(entity->type, SPAN("text"))
-                                 ? content_charset(part, span_head(entity->body, 0))
-                                 : charset_undeclared();
+    const Charset *charset =
+        document != NULL ? document->view.charset
+        : span_equal_nocase(entity->type, SPAN("text"))
+            ? content_charset(part, span_head(entity->body, 0), call->options->charset)
+            : charset_undeclared();
 
     return charset != charset_undeclared() ? charset->name : NULL;
 }
@@ -140,7 +141,7 @@ bool describe_part(Describer *describer, const Part *part, const Document *docum
                    .base_source = base != NULL ? base->source : BASEMAIL_SOURCE_NONE,
                    .inherited =
                        base != NULL && part->parent != NULL && base == part->parent->scope.base,
-                   .charset = find_charset_name(part, document)},
+                   .charset = find_charset_name(part, document, describer->call)},
         .input = part->decodings == 0 ? describer->input : NULL,
         .body = part->entity->body,
         .encoding = part->entity->encoding,

@@ -51,9 +51,10 @@ typedef struct {
 static void flush_run(WordRun *run, Buffer *out)
 {
     Span bytes = buffer_span(&run->bytes);
+    const Charset *charset = charset_of_text(bytes, run->charset);
 
     if (bytes.length > 0)
-        run->valid &= charset_append_utf8(out, charset_of_text(bytes, run->charset), bytes);
+        run->valid &= charset_append_utf8(out, charset != NULL ? charset : run->charset, bytes);
     run->bytes.length = 0;
 }
 
@@ -93,13 +94,13 @@ static void decode_word(WordRun *run, Span word, Buffer *out)
         run->valid = false;
 }
 
-static void append_unfolded(Buffer *out, Span text)
+static void append_unfolded(Buffer *out, const Charset *charset, Span text)
 {
     while (text.length > 0)
-        charset_append_utf8(out, charset_undeclared(), span_chomp(span_take_line(&text)));
+        charset_append_utf8(out, charset, span_chomp(span_take_line(&text)));
 }
 
-static bool decode(Span text, bool keeps_spaces, Buffer *out)
+static bool decode(Span text, const Charset *raw_charset, bool keeps_spaces, Buffer *out)
 {
     WordRun run = {NULL, buffer_new(out->memory), true};
 
@@ -109,7 +110,7 @@ static bool decode(Span text, bool keeps_spaces, Buffer *out)
 
         if (span_trim(plain).length > 0) {
             flush_run(&run, out);
-            append_unfolded(out, keeps_spaces ? plain : span_trim(plain));
+            append_unfolded(out, raw_charset, keeps_spaces ? plain : span_trim(plain));
         }
         if (word.length > 0)
             decode_word(&run, word, out);
@@ -122,12 +123,27 @@ static bool decode(Span text, bool keeps_spaces, Buffer *out)
 
 bool words_decode(Span text, Buffer *out)
 {
-    return decode(text, false, out);
+    return decode(text, charset_undeclared(), false, out);
 }
 
 void words_decode_text(Span text, Buffer *out)
 {
-    decode(text, true, out);
+    decode(text, charset_undeclared(), true, out);
+}
+
+/* ISO-2022-JP is valid UTF-8, but its escapes give it away. */
+bool words_need_charset(Span text)
+{
+    return charset_differs_from_utf8(charset_utf8(), text) || span_has(text, '\x1B');
+}
+
+/* No header is in a charset in which its name could not have been read. */
+void words_decode_text_in(Span text, const Charset *charset, Buffer *out)
+{
+    bool applies = charset != NULL && charset->family != CHARSET_UTF_8 &&
+                   !charset_is_wide(charset) && words_need_charset(text);
+
+    decode(text, applies ? charset : charset_undeclared(), true, out);
 }
 
 /* GMime's encoder leaves ASCII words bare, and a reader would drop the spaces between them. */
@@ -141,7 +157,6 @@ void words_encode(Span text, Span line_end, Buffer *out)
 
     size_t start = out->length;
     for (const char *at = text.data; at < span_end(text); at++) {
-
         if (out->length - start >= WORD_PAYLOAD && !byte_continues_utf8(*at)) {
             buffer_append(out, SPAN("?="));
             buffer_append(out, line_end);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bytes/buffer.h"
+#include "charset/charset.h"
 
 /* The first encoded-word in @text; an empty span at its end if there is none. */
 Span words_find(Span text);
@@ -14,6 +15,12 @@ bool words_decode(Span text, Buffer *out);
 
 /* Appends @text, such as a subject, unfolded and in valid UTF-8. */
 void words_decode_text(Span text, Buffer *out);
+
+/* Whether @text has raw bytes that are neither ASCII nor UTF-8. */
+bool words_need_charset(Span text);
+
+/* Like words_decode_text(), but such bytes are in @charset, unless that is NULL. */
+void words_decode_text_in(Span text, const Charset *charset, Buffer *out);
 
 /* Appends UTF-8 @text: as it is if a header can carry it so, otherwise as folded words. */
 void words_encode(Span text, Span line_end, Buffer *out);

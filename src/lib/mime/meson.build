@@ -6,6 +6,7 @@ library_sources += files(
   'entity.c',
   'field.c',
   'gmime.c',
+  'header-text.c',
   'header.c',
   'other-formats.c',
   'parameter.c',

@@ -4,7 +4,8 @@
 #include "charset/to-utf8.h"
 #include "mime/encoded-words.h"
 #include "mime/field.h"
-#include "mime/gmime.h"
+
+#include <stdlib.h>
 
 /* Mailers leave out the quotes around "----=_Part", so a bare value is more than a token. */
 static Span take_value(Span *rest)
@@ -46,68 +47,149 @@ static Span unquote(Span value)
     return span_ends(value, SPAN("\"")) ? span_head(value, value.length - 1) : value;
 }
 
-/* GMime remembers every charset name that it meets, so it is shown only those of our table. */
-static void append_charset(GString *pieces, Span label)
-{
-    const Charset *charset = charset_by_label(label);
+/* One piece of a value that RFC 2231 spreads over "name*0", "name*1*" and so on. */
+typedef struct {
+    guint64 number;
+    bool is_encoded;
+    Span value;
+} Section;
 
-    if (charset == NULL)
-        charset = charset_utf8();
-    charset_keep_loaded(charset);
-    g_string_append_printf(pieces, "%s''", charset->name);
+/* By their numbers, and then as they were written. */
+static int compare_sections(const void *left_section, const void *right_section)
+{
+    const Section *left = left_section;
+    const Section *right = right_section;
+
+    if (left->number != right->number)
+        return left->number < right->number ? -1 : 1;
+    return left->value.data < right->value.data ? -1 : 1;
 }
 
-static void collect(GString *pieces, Span name, Span value)
+static bool names_section(Span found, Span name)
 {
-    Span bare = unquote(value);
-    const char *tick = memrchr(bare.data, '\'', bare.length);
+    return found.length > name.length && found.data[name.length] == '*' &&
+           span_starts_nocase(found, name);
+}
 
-    g_string_append_printf(pieces, "%.*s=", (int)name.length, name.data);
-    if (span_ends(name, SPAN("*")) && tick != NULL) {
-        append_charset(pieces, span_between(bare.data, search_byte(bare.data, tick, '\'')));
-        value = span_between(tick + 1, span_end(bare));
+static void collect_sections(Span parameters, Span name, Buffer *sections)
+{
+    for (Span found, value; take_parameter(&parameters, &found, &value);) {
+        Section section = {0, span_ends(found, SPAN("*")), value};
+
+        if (!names_section(found, name))
+            continue;
+        for (size_t i = name.length + 1; i < found.length && g_ascii_isdigit(found.data[i]); i++)
+            section.number = section.number * 10 + (guint64)(found.data[i] - '0');
+        BUFFER_PUSH(sections, section);
     }
-    g_string_append_printf(pieces, "%.*s;", (int)value.length, value.data);
+    if (sections->length > 0)
+        qsort(sections->data, BUFFER_COUNT(sections, Section), sizeof(Section), compare_sections);
 }
 
-/* GMime takes quadratic time on some encoded-words, so it gets "=\1" for each "=?". */
-static char *decode(GString *pieces)
+/* Windows programs quote a path as it is, so in a file name only some backslashes are escapes. */
+static void append_unquoted(Span value, bool is_file_name, Buffer *out)
 {
-    for (char *at = pieces->str; (at = strstr(at, "=?")) != NULL;)
-        *++at = '\1';
+    bool is_quoted = span_starts(value, SPAN("\""));
+    Span bare = unquote(value);
 
-    g_autofree char *unfolded = GMIME(g_mime_utils_header_unfold)(pieces->str);
-    GMimeParamList *list = GMIME(g_mime_param_list_parse)(NULL, unfolded);
-    char *value = NULL;
+    for (const char *at = bare.data, *end = span_end(bare); at < end; at++) {
+        if (is_quoted && *at == '\\' && at + 1 < end &&
+            (!is_file_name || byte_is_one_of(at[1], "\"\\")))
+            at++;
+        if (!byte_is_one_of(*at, "\r\n"))
+            buffer_append_byte(out, *at);
+    }
+}
 
-    if (list->array->len > 0)
-        value = g_strdup(((GMimeParam *)g_ptr_array_index(list->array, 0))->value);
-    GMIME(g_object_unref)(list);
-    return value != NULL ? g_strdelimit(value, "\1", '?') : NULL;
+static void append_unescaped(Span text, Buffer *out)
+{
+    for (const char *at = text.data, *end = span_end(text); at < end; at++) {
+        char byte = *at;
+
+        if (byte == '%' && end - at > 2 && g_ascii_isxdigit(at[1]) && g_ascii_isxdigit(at[2])) {
+            byte = (char)(g_ascii_xdigit_value(at[1]) << 4 | g_ascii_xdigit_value(at[2]));
+            at += 2;
+        }
+        buffer_append_byte(out, byte);
+    }
+}
+
+/* Takes "charset'language'" off the first section. Any later apostrophe is text. */
+static const Charset *take_charset(Span *value)
+{
+    const char *end = span_end(*value);
+    const char *first = search_byte(value->data, end, '\'');
+    const char *second = first < end ? search_byte(first + 1, end, '\'') : end;
+    Span label = span_between(value->data, first);
+
+    if (second == end)
+        return NULL;
+    *value = span_between(second + 1, end);
+    return charset_by_label(label);
+}
+
+/*
+ * Appends the value that the sections of @name make: in UTF-8 if they name a charset, and otherwise
+ * as it is. A character may be split between two. GMime is not used, because it lets a plain
+ * parameter win, needs the charset to come first, and remembers each label that it meets.
+ */
+static void append_sections(Span parameters, Span name, Buffer *out)
+{
+    g_auto(Buffer) list = buffer_new(out->memory);
+    g_auto(Buffer) bytes = buffer_new(out->memory);
+    const Charset *charset = NULL;
+
+    collect_sections(parameters, name, &list);
+
+    const Section *sections = BUFFER_ITEMS(&list, Section);
+    for (size_t i = 0; i < BUFFER_COUNT(&list, Section); i++) {
+        Span bare = unquote(sections[i].value);
+
+        if (i > 0 && sections[i].number == sections[i - 1].number)
+            continue;
+        if (i == 0 && sections[i].is_encoded)
+            charset = take_charset(&bare);
+        if (sections[i].is_encoded)
+            append_unescaped(bare, &bytes);
+        else
+            append_unquoted(sections[i].value, false, &bytes);
+    }
+    if (charset != NULL)
+        charset_append_utf8(out, charset, buffer_span(&bytes));
+    else
+        buffer_append(out, buffer_span(&bytes));
+}
+
+/* The value as it is written; its data is NULL if there is none. */
+static Span find_plain(Span parameters, Span name, bool *follows_section)
+{
+    for (Span found, value; take_parameter(&parameters, &found, &value);) {
+        if (span_equal_nocase(found, name))
+            return value;
+        *follows_section |= names_section(found, name);
+    }
+    return (Span){NULL, 0};
 }
 
 Span parameter_find(Span parameters, Span name, char **decoded)
 {
-    g_autoptr(GString) pieces = NULL;
-    Span found;
-    Span value;
+    bool has_sections = false;
+    Span value = find_plain(parameters, name, &has_sections);
 
-    while (take_parameter(&parameters, &found, &value)) {
-        bool whole = found.length == name.length;
+    if (!has_sections && value.data == NULL)
+        return SPAN("");
+    if (!has_sections && search_any(value.data, span_end(value), "\\\n") == span_end(value))
+        return unquote(value);
 
-        /* RFC 2231 spreads a value over "name*0", "name*1*" and so on. */
-        if (!span_starts_nocase(found, name) || (!whole && found.data[name.length] != '*'))
-            continue;
-        if (whole && pieces == NULL &&
-            search_any(value.data, span_end(value), "\\\n") == span_end(value))
-            return unquote(value);
-        if (pieces == NULL)
-            pieces = g_string_new(NULL);
-        collect(pieces, found, value);
-    }
-    if (pieces != NULL)
-        *decoded = decode(pieces);
-    return *decoded != NULL ? span_of_string(*decoded) : SPAN("");
+    Memory memory = {0};
+    g_auto(Buffer) text = buffer_new(&memory);
+
+    if (has_sections)
+        append_sections(parameters, name, &text);
+    else
+        append_unquoted(value, false, &text);
+    *decoded = g_strdup(buffer_string(&text));
+    return span_of_string(*decoded);
 }
 
 bool parameter_is_one_of(Span parameters, Span name, const char *words)
@@ -117,20 +199,58 @@ bool parameter_is_one_of(Span parameters, Span name, const char *words)
     return span_in_list_nocase(parameter_find(parameters, name, &decoded), words);
 }
 
-static void append_text(Span parameters, Span name, Buffer *out)
+const Charset *parameters_charset(Span parameters)
 {
     g_autofree char *decoded = NULL;
 
-    words_decode_text(parameter_find(parameters, name, &decoded), out);
+    return charset_by_label(parameter_find(parameters, SPAN("charset"), &decoded));
 }
 
+static const Charset *find_charset(const Entity *top)
+{
+    for (size_t i = 0; i <= MIN(top->descendants, DECLARING_ENTITIES); i++) {
+        const Charset *charset = parameters_charset(top[i].parameters);
+
+        if (charset != NULL && charset->family != CHARSET_UNDECLARED)
+            return charset;
+    }
+    return NULL;
+}
+
+const Charset *parameters_declared_charset(const Entity *entity)
+{
+    const Charset *charset = find_charset(entity);
+
+    if (charset != NULL || entity->is_message)
+        return charset;
+    while (!entity->is_message && entity->parent != NULL)
+        entity = entity->parent;
+    return find_charset(entity);
+}
+
+/* A sender who writes both means the plain parameter for readers that know no sections. */
+static void append_name(Span parameters, Span name, Buffer *out)
+{
+    bool has_sections = false;
+    Span plain = find_plain(parameters, name, &has_sections);
+
+    append_sections(parameters, name, out);
+    if (out->length == 0 && plain.data != NULL)
+        append_unquoted(plain, true, out);
+}
+
+/* RFC 2047 forbids encoded-words in a parameter, but Outlook and Gmail write names so. */
 void parameters_append_file_name(const Entity *entity, Buffer *out)
 {
-    size_t start = out->length;
+    g_auto(Buffer) name = buffer_new(out->memory);
     Span parameters;
 
     entity_disposition(entity, &parameters);
-    append_text(parameters, SPAN("filename"), out);
-    if (out->length == start)
-        append_text(entity->parameters, SPAN("name"), out);
+    append_name(parameters, SPAN("filename"), &name);
+    if (name.length == 0)
+        append_name(entity->parameters, SPAN("name"), &name);
+
+    Span text = buffer_span(&name);
+    words_decode_text_in(
+        text, words_need_charset(text) ? parameters_declared_charset(entity) : NULL, out);
 }

@@ -5,11 +5,10 @@
 #include "scan/html/declared-charset.h"
 #include "scan/markdown/markdown.h"
 
-const Charset *content_charset(const Part *part, Span content)
+const Charset *content_charset(const Part *part, Span content, const Charset *override)
 {
-    g_autofree char *decoded = NULL;
-    Span label = parameter_find(part->entity->parameters, SPAN("charset"), &decoded);
-    const Charset *charset = charset_of_text(content, charset_by_label(label));
+    const Charset *charset = charset_of_text(
+        content, override != NULL ? override : parameters_charset(part->entity->parameters));
 
     if (charset != NULL)
         return charset;
@@ -71,8 +70,8 @@ void document_open(Document *document, const Part *part, DocumentForm form, Call
     document->base_href = NULL;
     body_decode(&document->body, part->entity, call->memory);
     (form == DOCUMENT_IN_UTF8 ? ascii_view_init_utf8 : ascii_view_init)(
-        &document->view, document->body.content, content_charset(part, document->body.content),
-        call->memory);
+        &document->view, document->body.content,
+        content_charset(part, document->body.content, call->options->charset), call->memory);
     document->anchors = anchors_new(&document->view, syntax == SYNTAX_XML, call->memory);
     if (syntax_is_markup(syntax))
         find_own_base(document, call);

@@ -36,4 +36,4 @@ static inline Markup document_markup(const Document *document)
 void document_scan(const Document *document, bool bare_urls, const Sink *sink);
 
 /* The charset of @content, the decoded body of @part, as a browser would find it. */
-const Charset *content_charset(const Part *part, Span content);
+const Charset *content_charset(const Part *part, Span content, const Charset *override);
