@@ -4,6 +4,7 @@
 #include "cli/streams.h"
 #include "convert/convert.h"
 #include "io/output-file.h"
+#include "mailbox/as-sent.h"
 #include "site/site.h"
 
 #include <malloc.h>
@@ -34,34 +35,73 @@ static const Option options[] = {
 typedef struct {
     Settings *settings;
     guint64 count;
+    struct stat source; /* the file that it is in */
+    bool is_file;
+    bool is_public;
     GBytes *page;
     GError *error;
 } Search;
+
+/* Whether every user may reach the file at @path and read it. A pipe has no such path. */
+static bool is_public(const char *path)
+{
+    g_autofree char *real = realpath(path, NULL);
+    struct stat status;
+
+    if (real == NULL || stat(real, &status) != 0 || !S_ISREG(status.st_mode) ||
+        (status.st_mode & S_IROTH) == 0)
+        return false;
+    for (char *slash; (slash = strrchr(real, '/')) > real;) {
+        *slash = '\0';
+        if (stat(real, &status) != 0 || (status.st_mode & S_IXOTH) == 0)
+            return false;
+    }
+    return true;
+}
+
+static void note_source(Search *search, const char *path)
+{
+    bool is_standard_input = strcmp(path, "-") == 0;
+
+    search->is_public = is_public(is_standard_input ? "/proc/self/fd/0" : path);
+    search->is_file = (is_standard_input ? fstat(STDIN_FILENO, &search->source)
+                                         : stat(path, &search->source)) == 0;
+}
+
+static void render(Search *search, Message *message)
+{
+    g_autoptr(GBytes) sent =
+        message_as_sent(message->bytes, message->path, message->in_mbox, &search->error);
+    Message shown = *message;
+
+    shown.bytes = sent;
+    if (given.output != NULL)
+        note_source(search, message->path);
+    if (sent != NULL)
+        search->page = site_render(&search->settings->run, &shown,
+                                   settings_page_flags(search->settings), &search->error);
+}
 
 static bool consider(Message *message, void *data, G_GNUC_UNUSED GError **error)
 {
     Search *search = data;
 
     if (++search->count == MAX(given.message, 1))
-        search->page = site_render(&search->settings->run, message,
-                                   settings_page_flags(search->settings), &search->error);
+        render(search, message);
     /* With no --message, the search goes on to see whether there are more. */
     message->ends_run = search->count == (given.message > 0 ? given.message : 2);
     return true;
 }
 
 /* A new page is no more readable than the mail that it shows, and never takes that mail's place. */
-static bool write_to_file(Span page, const char *source, GError **error)
+static bool write_to_file(const Search *search, Span page, GError **error)
 {
-    struct stat input;
-    bool is_file = (source != NULL ? stat(source, &input) : fstat(STDIN_FILENO, &input)) == 0 &&
-                   S_ISREG(input.st_mode);
     g_auto(OutputFile) file;
 
-    if (!output_file_open(&file, given.output, is_file ? input.st_mode & DEFFILEMODE : DEFFILEMODE,
+    if (!output_file_open(&file, given.output, search->is_public ? DEFFILEMODE : S_IRUSR | S_IWUSR,
                           error))
         return false;
-    if (is_file && output_file_replaces(&file, &input))
+    if (search->is_file && output_file_replaces(&file, &search->source))
         return fail(error, IO_ERROR_CANNOT_CREATE, given.output,
                     "is the input, which the page would replace");
     output_write(&file.output, page);
@@ -75,7 +115,9 @@ static int show(Search *search, const char *path, Output *output)
 
     if (given.message == 0 && search->count > 1)
         return status_of_usage("view", "%s has several messages; pick one with --message N", name);
-    if (search->error != NULL)
+    if (search->error != NULL && search->error->domain == IO_ERROR)
+        error = g_error_copy(search->error);
+    else if (search->error != NULL)
         fail(&error, search->error->code == BASEMAIL_ERROR_MEMORY ? IO_ERROR_MEMORY : IO_ERROR_DATA,
              name, search->error->message);
     else if (search->count == 0)
@@ -93,7 +135,7 @@ static int show(Search *search, const char *path, Output *output)
         if (status != EX_OK)
             return status;
     } else if (output == NULL) {
-        write_to_file(page, path, &error);
+        write_to_file(search, page, &error);
     } else {
         output_write(output, page);
         stdout_close(output, &error);
@@ -117,6 +159,9 @@ static int run_view(Settings *settings, char **operands)
     /* One part after another is decoded and freed. Memory that is kept is not faulted in again. */
     mallopt(M_MMAP_THRESHOLD, REUSED_MEMORY);
     mallopt(M_TRIM_THRESHOLD, REUSED_MEMORY);
+    /* A mail program pipes an mbox when several messages are marked, whatever its recipe says. */
+    if (path == NULL && settings->run.format == FORMAT_MESSAGE)
+        settings->run.format = FORMAT_AUTO;
     settings->run.jobs = 1;
     settings->run.task = (Task){.work = consider, .data = &search};
 

@@ -1,4 +1,5 @@
 store_sources += files(
+  'as-sent.c',
   'emlx.c',
   'folder.c',
   'foreign.c',
