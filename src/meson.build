@@ -2,8 +2,8 @@ subdir('lib')
 
 vector_flags = {'16': []}
 if host_machine.cpu_family() == 'x86_64'
-  avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt']
-  vector_flags += {'32': avx2, '64': [avx2, '-mavx512bw', '-mavx512vbmi']}
+  avx2 = ['-mavx2', '-mbmi', '-mbmi2', '-mlzcnt', '-mpopcnt']
+  vector_flags += {'32': avx2, '64': [avx2, '-mavx512bw', '-mavx512vbmi', '-mavx512vbmi2']}
 endif
 
 # The file to load is the one that goes with the headers, whose name differs between releases.
