@@ -1,7 +1,7 @@
 """What makes the Basemail typelib feel like Python. PyGObject loads this from gi/overrides."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from gi.module import get_introspection_module
 from gi.repository import GLib
@@ -15,6 +15,40 @@ Callback = Callable[..., Any]
 
 def _as_input(data: Any) -> Any:
     return data if isinstance(data, GLib.Bytes) else GLib.Bytes(bytes(memoryview(data)))
+
+
+class _Content(bytes):
+    """Bytes that also have the methods of the GLib.Bytes that the typelib declares."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(GLib.Bytes(self), name)
+
+
+class _Rendering(NamedTuple):
+    content: bytes
+    omissions: str | None
+
+
+def _returning_bytes(method: Callback) -> Callback:
+    return lambda self: _Content(method(self).get_data())
+
+
+def _describing(name: str, *members: str) -> Callable[[Any], str]:
+    def describe(self: Any) -> str:
+        values = ((member, getattr(self, member)) for member in members)
+        shown = (f"{member}={getattr(it, 'value_nick', it)!r}" for member, it in values if it)
+        return f"<Basemail.{name} {' '.join(shown)}>"
+
+    return describe
+
+
+_library.Result.get_bytes = _returning_bytes(_library.Result.get_bytes)
+_library.Entity.get_content = _returning_bytes(_library.Entity.get_content)
+_library.Entity.__repr__ = _describing("Entity", "part", "content_type", "filename", "base")
+_library.Reference.__repr__ = _describing("Reference", "part", "kind", "raw", "url", "reason")
+_library.Result.__repr__ = lambda self: f"<Basemail.Result changed={self.is_changed()}>"
 
 
 class _Callbacks:
@@ -101,4 +135,5 @@ def read_header(message: Any, name: str) -> Any:
 
 def render_page(options: Any, input: Any, flags: Any = 0) -> Any:
     """Returns the page, and what it lacks or None."""
-    return _library.render_page(options, _as_input(input), flags)
+    page, omissions = _library.render_page(options, _as_input(input), flags)
+    return _Rendering(_Content(page.get_data()), omissions)

@@ -18,7 +18,7 @@ def on_reference(reference: Basemail.Reference) -> str | None:
 
 def main(path: str) -> None:
     result = Basemail.rewrite(None, Path(path).read_bytes(), on_reference)
-    sys.stdout.buffer.write(result.get_bytes().get_data())
+    sys.stdout.buffer.write(result.get_bytes())
 
 
 if __name__ == "__main__":

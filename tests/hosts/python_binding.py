@@ -29,7 +29,7 @@ REWRITTEN = MESSAGE.replace(b"href=g", b"href=http://a/g")
 
 
 def output(result):
-    return result.get_bytes().get_data()
+    return result.get_bytes()
 
 
 class Binding(unittest.TestCase):
@@ -49,7 +49,7 @@ class Binding(unittest.TestCase):
         self.assertEqual([it.part for it in entities], ["TEXT", "1", "2"])
         image = entities[2]
         self.assertEqual(
-            (image.content_id, image.disposition, image.filename, image.get_content().get_data()),
+            (image.content_id, image.disposition, image.filename, image.get_content()),
             ("logo", "inline", "logo.png", b"\0\1\2"),
         )
 
@@ -59,6 +59,24 @@ class Binding(unittest.TestCase):
             self.assertEqual(Basemail.read_header(kind(MESSAGE), "content-base"), "http://a/")
         self.assertEqual(output(Basemail.rewrite(None, b"")), b"")
         self.assertRaises(TypeError, Basemail.rewrite, None, MESSAGE.decode())
+
+    def test_output_is_bytes(self):
+        page, omissions = Basemail.render_page(None, MESSAGE)
+        self.assertIn(b'href="http://a/g"', page)
+        self.assertIsNone(omissions)
+        self.assertIsInstance(page, bytes)
+
+    def test_objects_say_what_they_are(self):
+        self.assertEqual(
+            repr(Basemail.list_references(None, MESSAGE)[0]),
+            "<Basemail.Reference part='1' kind='link' raw='g' url='http://a/g'>",
+        )
+        self.assertEqual(
+            repr(Basemail.list_entities(None, MESSAGE)[2]),
+            "<Basemail.Entity part='2' content_type='image/png' filename='logo.png'"
+            " base='http://a/'>",
+        )
+        self.assertEqual(repr(Basemail.rewrite(None, MESSAGE)), "<Basemail.Result changed=True>")
 
     def test_what_a_callback_gets_can_be_kept(self):
         entities, references, offered = [], [], []
