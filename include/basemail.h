@@ -19,7 +19,7 @@ G_BEGIN_DECLS
 /* Versions */
 
 #define BASEMAIL_MAJOR_VERSION 0
-#define BASEMAIL_MINOR_VERSION 2
+#define BASEMAIL_MINOR_VERSION 3
 #define BASEMAIL_MICRO_VERSION 0
 
 /* Whether this header is of the given version or a later one. */
