@@ -67,11 +67,14 @@ static void decode_plainly(Span text, GString *out, GPtrArray *ends)
 
 TEST(quoted_printable_is_decoded_and_traced_back)
 {
+    g_autofree char *pieces = g_strdup_printf(
+        "some text|=3D|=\n|=e9|=|\r\n| |\t|A|\351|\n|=\r\n|\r|=%150s|G|@|:|\020", "");
     g_autoptr(GRand) dice = g_rand_new_with_seed(2045);
 
     for (size_t round = 0; round < ROUNDS / 4; round++) {
-        g_autoptr(GBytes) bytes = jumble(dice, "some text|=3D|=\n|=e9|=|\r\n| |\t|A|\351|\n", 90);
+        g_autoptr(GBytes) bytes = jumble(dice, pieces, 90);
         Span source = span_of_bytes(bytes);
+        QuotedPrintableCursor cursor = {.source = source};
         g_autoptr(GString) expected = g_string_new(NULL);
         g_autoptr(GPtrArray) ends = g_ptr_array_new();
         Memory memory = {0};
@@ -80,8 +83,8 @@ TEST(quoted_printable_is_decoded_and_traced_back)
         decode_plainly(source, expected, ends);
         quoted_printable_decode(source, &decoded);
         assert_true(span_equal(buffer_span(&decoded), (Span){expected->str, expected->len}));
-        for (guint i = 0; i < ends->len; i++)
-            assert_ptr_equal(quoted_printable_skip(source, i + 1), ends->pdata[i]);
+        for (guint i = 0; i < ends->len; i += round % 2 == 0 ? 1 : 70)
+            assert_ptr_equal(quoted_printable_locate(&cursor, i + 1), ends->pdata[i]);
     }
 }
 
@@ -103,7 +106,7 @@ TEST(fields_end_where_they_do_one_by_one)
             at = header_field_end(at, end);
             assert_ptr_equal(text.data + found.ends[i], at);
         }
-        assert_true(at == end || byte_is_one_of(*at, "\n\r-") || found.count >= FIELD_BATCH);
+        assert_true(at == end || !g_ascii_isalnum(*at) || found.count == FIELD_BATCH);
 
         for (at = search_next_line(text.data, end);
              at < end && !span_starts_with_line_end(span_between(at, end));)

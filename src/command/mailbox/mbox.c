@@ -62,7 +62,8 @@ static size_t want(MboxSearch *search, size_t searched, size_t wanted)
 /* In mboxcl2 a body may hold whole separators. Only a length that lands on one is believed. */
 static size_t apply_content_length(Span text, size_t separator, bool at_end, MboxSearch *search)
 {
-    guint64 declared = search->headless ? 0 : declared_end(span_head(text, separator));
+    guint64 declared =
+        search->has_length && !search->headless ? declared_end(span_head(text, separator)) : 0;
 
     search->length_overshoots = declared > separator;
     if (declared <= separator || declared - separator > MOST_LOOKAHEAD)
@@ -91,16 +92,24 @@ size_t mbox_find_end(Span text, bool at_end, MboxSearch *search)
         return want(search, search->searched, MBOX_OPENING_SIZE);
     if (search->searched == 0 && !search->headless)
         at = skip_preamble(text).data;
-    for (; (at = search_text(at, end, LINE_FEED_FROM)) < end; at++) {
+    for (; (at = search_either_line(at, end, LINE_FEED_FROM, MBOX_LENGTH_FIELD)) < end; at++) {
         size_t start = (size_t)(at + 1 - text.data);
 
+        if (at[1] != 'F') {
+            search->has_length = true;
+            continue;
+        }
         if (!at_end && text.length - start < SEPARATOR_WINDOW)
             return want(search, start - 1, start + SEPARATOR_WINDOW);
         if (separator_opens(span_skip(text, start)))
             return apply_content_length(text, start, at_end, search);
     }
-    return at_end ? text.length
-                  : want(search, text.length - LINE_FEED_FROM.length, text.length + 1);
+    if (at_end)
+        return text.length;
+
+    /* The name of that field may be cut in two. */
+    search->has_length |= span_has(span_skip(text, text.length - MBOX_LENGTH_FIELD.length), '\n');
+    return want(search, text.length - LINE_FEED_FROM.length, text.length + 1);
 }
 
 Span mbox_find_uid_validity(Span message)

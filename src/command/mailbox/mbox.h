@@ -16,6 +16,7 @@ typedef struct {
     size_t searched;        /* no message starts before this offset; 0 for a new message */
     size_t wanted;          /* after a failed search, how many bytes the next one needs */
     bool headless;          /* the text starts in the middle of a message */
+    bool has_length;        /* a line so far may be a Content-Length */
     bool length_overshoots; /* its Content-Length reaches past a separator, believed or not */
 } MboxSearch;
 

@@ -75,14 +75,18 @@ typedef Block (*BlockClass)(Block block, const char *set);
 ALWAYS_INLINE const char *block_search(const char *at, const char *end, BlockClass class,
                                        const char *set)
 {
-    for (; G_LIKELY(end - at >= BLOCK_SIZE); at += BLOCK_SIZE) {
-        unsigned bits = block_bits(class(block_load(at), set));
+    unsigned bits = 0;
 
-        if (bits != 0)
-            return at + __builtin_ctz(bits);
+    if (G_UNLIKELY(end - at < BLOCK_SIZE)) {
+        /* The bit of @end stops the search there. */
+        bits = block_bits(class(block_load_short(at, end - at), set));
+        return at + __builtin_ctz(bits | 1U << (size_t)(end - at) % BLOCK_SIZE);
     }
-
-    /* The bit of @end stops the search there. */
-    unsigned bits = block_bits(class(block_load_short(at, end - at), set));
-    return at + __builtin_ctz(bits | 1U << (size_t)(end - at) % BLOCK_SIZE);
+    /* The final block overlaps the one before it, and so needs no padding. */
+    for (const char *final = end - BLOCK_SIZE; (bits = block_bits(class(block_load(at), set))) == 0;
+         at = MIN(at + BLOCK_SIZE, final)) {
+        if (at == final)
+            return end;
+    }
+    return at + (unsigned)__builtin_ctz(bits);
 }

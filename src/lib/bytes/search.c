@@ -3,59 +3,100 @@
 
 #include "bytes/stride.h"
 
-/* How far ahead of a long search the memory is asked for. */
-#define PREFETCH_DISTANCE 1024
-
-ALWAYS_INLINE uint64_t mark_byte(Stride stride, char byte, unsigned char fold)
-{
-    unsigned char folded = (unsigned char)byte | fold;
-
-    return stride_range(stride, fold, folded, folded);
-}
+/* How far ahead of the search for lines the memory is asked for. */
+#define PREFETCH_DISTANCE 4096
 
 /* @bits without the positions from @at that come before the first match. */
-ALWAYS_INLINE uint64_t confirm(const char *at, uint64_t bits, Span text, unsigned char fold)
+ALWAYS_INLINE uint64_t confirm(const char *at, uint64_t bits, Span text, bool folds)
 {
     for (; bits != 0; bits &= bits - 1) {
         Span here = {at + first_bit(bits), text.length};
 
-        if (fold != 0 ? span_equal_nocase(here, text) : span_equal(here, text))
+        if (folds ? span_equal_nocase(here, text) : span_equal(here, text))
             break;
     }
     return bits;
 }
 
-/* Compares three bytes of @text at every position, without the bits @fold, and then the rest. */
-ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, unsigned char fold)
+ALWAYS_INLINE Marks mark_byte(Vector bytes, char byte, bool folds)
 {
-    size_t middle = text.length / 2;
-    size_t last = text.length - 1;
-    ptrdiff_t positions = end - at - (ptrdiff_t)last;
+    return folds ? vector_equal(vector_fold(bytes), (char)(byte | ('a' - 'A')))
+                 : vector_equal(bytes, byte);
+}
+
+/* Compares the first, middle and last byte of @text at every position, and then the rest. */
+ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, bool folds)
+{
+    ptrdiff_t middle = (ptrdiff_t)text.length / 2;
+    ptrdiff_t last = (ptrdiff_t)text.length - 1;
+    const char probes[] = {text.data[0], text.data[middle], text.data[last]};
+    ptrdiff_t positions = end - at - last;
     uint64_t bits = 0;
 
-    for (; positions >= STRIDE; positions -= STRIDE, at += STRIDE) {
-        bits = mark_byte(stride_load(at), text.data[0], fold) &
-               mark_byte(stride_load(at + middle), text.data[middle], fold) &
-               mark_byte(stride_load(at + last), text.data[last], fold);
+    if (positions < STRIDE) {
+        Stride firsts = stride_load_until(at, 0, end);
 
-        __builtin_prefetch(at + MIN(positions, PREFETCH_DISTANCE));
-        if (G_UNLIKELY(bits != 0) && (bits = confirm(at, bits, text, fold)) != 0)
+        EACH_VECTOR (i)
+            bits |= marks_bits(mark_byte(firsts.vectors[i], probes[0], folds), i);
+        bits = confirm(at, bits & bits_below(MAX(positions, 0)), text, folds);
+        return bits != 0 ? at + first_bit(bits) : end;
+    }
+    /* The final stride overlaps the one before it, and so needs no padding. */
+    for (const char *final = at + positions - STRIDE;; at = MIN(at + STRIDE, final)) {
+        Stride firsts = stride_load(at);
+        Stride middles = stride_load(at + middle);
+        Stride lasts = stride_load(at + last);
+
+        EACH_VECTOR (i)
+            bits |= marks_bits(mark_byte(firsts.vectors[i], probes[0], folds) &
+                                   mark_byte(middles.vectors[i], probes[1], folds) &
+                                   mark_byte(lasts.vectors[i], probes[2], folds),
+                               i);
+        if (G_UNLIKELY(bits != 0) && (bits = confirm(at, bits, text, folds)) != 0)
             return at + first_bit(bits);
+        if (at == final)
+            return end;
     }
-    if (positions > 0) {
-        bits = mark_byte(stride_load_until(at, end), text.data[0], fold) &
-               mark_byte(stride_load_until(at + last, end), text.data[last], fold);
-        bits = confirm(at, bits & bits_below(positions), text, fold);
-    }
-    return bits != 0 ? at + first_bit(bits) : end;
 }
 
 const char *search_text(const char *at, const char *end, Span text)
 {
-    return search(at, end, text, 0);
+    return search(at, end, text, false);
 }
 
 const char *search_text_nocase(const char *at, const char *end, Span word)
 {
-    return search(at, end, word, 'a' - 'A');
+    return search(at, end, word, true);
+}
+
+const char *search_either_line(const char *at, const char *end, Span exact, Span word)
+{
+    ptrdiff_t exact_last = (ptrdiff_t)exact.length - 1;
+    ptrdiff_t word_last = (ptrdiff_t)word.length - 1;
+    const char probes[] = {exact.data[1], exact.data[exact_last], word.data[1],
+                           word.data[word_last]};
+
+    for (; end - at >= STRIDE + MAX(exact_last, word_last); at += STRIDE) {
+        Stride feeds = stride_load(at);
+        Stride firsts = stride_load(at + 1);
+        Stride exact_lasts = stride_load(at + exact_last);
+        Stride word_lasts = stride_load(at + word_last);
+        uint64_t bits = 0;
+
+        EACH_VECTOR (i)
+            bits |= marks_bits(vector_equal(feeds.vectors[i], '\n') &
+                                   ((mark_byte(firsts.vectors[i], probes[0], false) &
+                                     mark_byte(exact_lasts.vectors[i], probes[1], false)) |
+                                    (mark_byte(firsts.vectors[i], probes[2], true) &
+                                     mark_byte(word_lasts.vectors[i], probes[3], false))),
+                               i);
+        __builtin_prefetch(at + MIN(end - at, PREFETCH_DISTANCE), 0, 2);
+        if (G_UNLIKELY(bits != 0) &&
+            (bits = confirm(at, bits, exact, false) | confirm(at, bits, word, true)) != 0)
+            return at + first_bit(bits);
+    }
+
+    const char *found = search_text(at, end, exact);
+    const char *other = search_text_nocase(at, end, word);
+    return MIN(found, other);
 }

@@ -73,6 +73,14 @@ DECLARE_WIDE(const char *, search_text, const char *at, const char *end, Span te
 DECLARE_WIDE(const char *, search_text_nocase, const char *at, const char *end, Span word);
 #define search_text_nocase WIDE(search_text_nocase)
 
+/*
+ * The first @exact text or lower-case @word, each of which is a line feed and the start of a line.
+ * The word ends in no letter. This suits a first pass over a long text that is in no cache yet.
+ */
+DECLARE_WIDE(const char *, search_either_line, const char *at, const char *end, Span exact,
+             Span word);
+#define search_either_line WIDE(search_either_line)
+
 static inline const char *search_not_base64(const char *at, const char *end)
 {
     return search_word_end(at, end, "+/");

@@ -1,6 +1,7 @@
 /*
- * Sixty-four bytes at a time, for the wide files (see wide.h). A question about such a stride is
- * answered with one bit for each byte, and the first byte has the lowest bit.
+ * Sixty-four bytes at a time, for the wide files (see wide.h). Such a stride is one, two or four
+ * vectors. A question about a vector is answered with marks, which combine with &, | and ~. Turning
+ * marks into bits is the costly step, so it comes last. The first byte has the lowest bit.
  */
 #pragma once
 
@@ -13,6 +14,14 @@
 #define VECTORS_IN_STRIDE (STRIDE / VECTOR_SIZE)
 
 typedef unsigned char Vector __attribute__((vector_size(VECTOR_SIZE)));
+
+#if VECTOR_SIZE == 64
+typedef uint64_t Marks;
+#else
+typedef Vector Marks;
+#endif
+
+#define EACH_VECTOR(i) _Pragma("GCC unroll 4") for (ptrdiff_t i = 0; (i) < VECTORS_IN_STRIDE; (i)++)
 
 typedef struct {
     Vector vectors[VECTORS_IN_STRIDE];
@@ -34,117 +43,169 @@ static inline ptrdiff_t last_bit(uint64_t bits)
     return STRIDE - 1 - __builtin_clzll(bits);
 }
 
+/* As first_bit(), but @bits may be 0, and then the answer means nothing. */
+static inline ptrdiff_t first_bit_if_any(uint64_t bits)
+{
+#if VECTOR_SIZE > 16
+    return (ptrdiff_t)_tzcnt_u64(bits);
+#else
+    return first_bit(bits | UINT64_C(1) << (STRIDE - 1));
+#endif
+}
+
+/* The bit of @bits that has @count others below it. */
+static inline ptrdiff_t nth_bit(uint64_t bits, size_t count)
+{
+#if VECTOR_SIZE > 16
+    return first_bit(_pdep_u64(UINT64_C(1) << count, bits));
+#else
+    for (; count > 0; count--)
+        bits &= bits - 1;
+    return first_bit(bits);
+#endif
+}
+
+static inline size_t count_bits(uint64_t bits)
+{
+    return (size_t)__builtin_popcountll(bits);
+}
+
 ALWAYS_INLINE Stride stride_load(const char *at)
 {
+    typedef Vector Unaligned __attribute__((aligned(1), may_alias));
     Stride stride;
 
-#pragma GCC unroll 4
-    for (ptrdiff_t i = 0; i < VECTORS_IN_STRIDE; i++)
-        memcpy(&stride.vectors[i], at + i * VECTOR_SIZE, VECTOR_SIZE);
+    EACH_VECTOR (i)
+        stride.vectors[i] = *(const Unaligned *)(at + i * VECTOR_SIZE);
     return stride;
 }
 
-/* Reads nothing from @end on, and has NUL in the place of those bytes. */
-ALWAYS_INLINE Stride stride_load_until(const char *at, const char *end)
+/* The stride @offset bytes after @at. It reads nothing from @end on, and has NUL for those bytes.
+ */
+ALWAYS_INLINE Stride stride_load_until(const char *at, ptrdiff_t offset, const char *end)
 {
-    if (G_LIKELY(end - at >= STRIDE))
-        return stride_load(at);
+    ptrdiff_t left = end - at - offset;
+
+    if (G_LIKELY(left >= STRIDE))
+        return stride_load(at + offset);
+    if (left <= 0)
+        return (Stride){0};
 #if VECTOR_SIZE == 64
-    return (Stride){{(Vector)_mm512_maskz_loadu_epi8(bits_below(end - at), at)}};
+    return (Stride){{(Vector)_mm512_maskz_loadu_epi8(bits_below(left), at + offset)}};
 #else
     char padded[STRIDE] = {0};
 
-    return stride_load(memcpy(padded, at, (size_t)(end - at)));
+    return stride_load(memcpy(padded, at + offset, (size_t)left));
 #endif
-}
-
-/* The bytes that are from @low to @high once the bits @fold are set in them. */
-ALWAYS_INLINE uint64_t stride_range(Stride stride, unsigned char fold, unsigned char low,
-                                    unsigned char high)
-{
-    bool is_one = __builtin_constant_p(high - low) && low == high;
-    unsigned char span = (unsigned char)(high - low);
-    uint64_t bits = 0;
-
-#pragma GCC unroll 4
-    for (ptrdiff_t i = 0; i < VECTORS_IN_STRIDE; i++) {
-        Vector bytes = stride.vectors[i] | fold;
-#if VECTOR_SIZE == 64
-        bits = is_one
-                   ? _mm512_cmpeq_epi8_mask((__m512i)bytes, _mm512_set1_epi8((char)low))
-                   : _mm512_cmple_epu8_mask((__m512i)(bytes - low), _mm512_set1_epi8((char)span));
-#else
-        Vector marks = is_one ? (Vector)(bytes == low) : (Vector)(bytes - low <= span);
-#if VECTOR_SIZE == 32
-        bits |= (uint64_t)(unsigned)_mm256_movemask_epi8((__m256i)marks) << (i * VECTOR_SIZE);
-#else
-        bits |= (uint64_t)block_bits(marks) << (i * VECTOR_SIZE);
-#endif
-#endif
-    }
-    return bits;
-}
-
-ALWAYS_INLINE uint64_t stride_equal(Stride stride, char byte)
-{
-    return stride_range(stride, 0, (unsigned char)byte, (unsigned char)byte);
-}
-
-/* The bytes that are in the literal @set. */
-ALWAYS_INLINE uint64_t stride_any(Stride stride, const char *set)
-{
-    size_t count = strlen(set);
-    uint64_t bits = 0;
-
-#pragma GCC unroll 16
-    for (size_t i = 0; i < count; i++)
-        bits |= stride_equal(stride, set[i]);
-    return bits;
-}
-
-ALWAYS_INLINE uint64_t stride_letters(Stride stride)
-{
-    return stride_range(stride, 'a' - 'A', 'a', 'z');
 }
 
 /*
- * The positions in the stride at @at where @count bytes in a row, looked up by their low five bits
- * in a table each, have some bit in common. 16-byte vectors have no such lookup, so with them every
- * position is returned.
+ * @byte in every place. Unless it is hidden from GCC, that builds such a constant anew in each
+ * round of a loop, with the very unit of the processor that the comparisons need.
  */
-ALWAYS_INLINE uint64_t stride_match_tables(const char *at, const guint8 (*tables)[32], int count)
+ALWAYS_INLINE Vector vector_of(char byte)
+{
+    Vector vector = (Vector){0} + (unsigned char)byte;
+
+#if VECTOR_SIZE > 16
+    __asm__("" : "+v"(vector));
+#endif
+    return vector;
+}
+
+ALWAYS_INLINE Marks vector_equal(Vector bytes, char byte)
 {
 #if VECTOR_SIZE == 64
-    __m512i common = _mm512_set1_epi8(-1);
-
-#pragma GCC unroll 4
-    for (int i = 0; i < count; i++) {
-        __m512i table = _mm512_broadcast_i64x4(_mm256_loadu_si256((const void *)tables[i]));
-
-        common &= _mm512_permutexvar_epi8(_mm512_loadu_si512(at + i), table);
-    }
-    return _mm512_test_epi8_mask(common, common);
-#elif VECTOR_SIZE == 32
-    Stride common;
-
-#pragma GCC unroll 2
-    for (ptrdiff_t half = 0; half < VECTORS_IN_STRIDE; half++) {
-        common.vectors[half] = ~(Vector){0};
-#pragma GCC unroll 4
-        for (int i = 0; i < count; i++) {
-            __m256i bytes = _mm256_loadu_si256((const void *)(at + half * VECTOR_SIZE + i));
-            __m256i low = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)tables[i]));
-            __m256i high =
-                _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(tables[i] + 16)));
-
-            common.vectors[half] &= (Vector)_mm256_blendv_epi8(_mm256_shuffle_epi8(low, bytes),
-                                                               _mm256_shuffle_epi8(high, bytes),
-                                                               _mm256_slli_epi16(bytes, 3));
-        }
-    }
-    return ~stride_equal(common, 0);
+    return _mm512_cmpeq_epi8_mask((__m512i)bytes, (__m512i)vector_of(byte));
 #else
-    (void)at, (void)tables, (void)count;
-    return UINT64_MAX;
+    return (Marks)(bytes == vector_of(byte));
 #endif
+}
+
+/* The bytes that are less than @bound as signed numbers, as all beyond ASCII are. */
+ALWAYS_INLINE Marks vector_below(Vector bytes, char bound)
+{
+#if VECTOR_SIZE == 64
+    return _mm512_cmplt_epi8_mask((__m512i)bytes, (__m512i)vector_of(bound));
+#else
+    typedef signed char Signed __attribute__((vector_size(VECTOR_SIZE)));
+
+    return (Marks)((Signed)bytes < (Signed)vector_of(bound));
+#endif
+}
+
+ALWAYS_INLINE Marks vector_range(Vector bytes, char low, char high)
+{
+    return vector_below(bytes + vector_of((char)(0x80 - low)), (char)(0x80 + high - low + 1));
+}
+
+/* The bytes that are in the literal @set, which is not empty. */
+ALWAYS_INLINE Marks vector_any(Vector bytes, const char *set)
+{
+    size_t count = strlen(set);
+    Marks marks = vector_equal(bytes, set[0]);
+
+#pragma GCC unroll 16
+    for (size_t i = 1; i < count; i++)
+        marks |= vector_equal(bytes, set[i]);
+    return marks;
+}
+
+/* Letters become lower case. Other bytes may change too, but none becomes a letter. */
+ALWAYS_INLINE Vector vector_fold(Vector bytes)
+{
+    return bytes | vector_of('a' - 'A');
+}
+
+ALWAYS_INLINE Vector vector_choose(Marks marks, Vector marked, Vector others)
+{
+#if VECTOR_SIZE == 64
+    return (Vector)_mm512_mask_blend_epi8(marks, (__m512i)others, (__m512i)marked);
+#else
+    return others ^ ((others ^ marked) & marks);
+#endif
+}
+
+/*
+ * The entry of @table for the low five bits of each byte, or else more bits than that entry
+ * has. Vectors of 32 bytes can tell only four bits apart, and those of 16 have no lookup at all.
+ */
+ALWAYS_INLINE Vector vector_look_up(const guint8 table[32], Vector bytes)
+{
+#if VECTOR_SIZE == 64
+    __m512i both = _mm512_broadcast_i64x4(_mm256_loadu_si256((const void *)table));
+
+    return (Vector)_mm512_permutexvar_epi8((__m512i)bytes, both);
+#elif VECTOR_SIZE == 32
+    Block merged = block_load((const char *)table) | block_load((const char *)table + BLOCK_SIZE);
+
+    return (Vector)_mm256_shuffle_epi8(_mm256_broadcastsi128_si256((__m128i)merged),
+                                       (__m256i)(bytes & vector_of(0xF)));
+#else
+    (void)table, (void)bytes;
+    return ~(Vector){0};
+#endif
+}
+
+/* The bits, within its stride, of the @marks of vector @i. */
+ALWAYS_INLINE uint64_t marks_bits(Marks marks, ptrdiff_t i)
+{
+#if VECTOR_SIZE == 64
+    uint64_t bits = marks;
+#elif VECTOR_SIZE == 32
+    uint64_t bits = (unsigned)_mm256_movemask_epi8((__m256i)marks);
+#else
+    uint64_t bits = block_bits(marks);
+#endif
+    return bits << (i * VECTOR_SIZE);
+}
+
+/* The bits of the bytes that are in the literal @set. */
+ALWAYS_INLINE uint64_t stride_any(Stride stride, const char *set)
+{
+    uint64_t bits = 0;
+
+    EACH_VECTOR (i)
+        bits |= marks_bits(vector_any(stride.vectors[i], set), i);
+    return bits;
 }

@@ -103,11 +103,15 @@ size_t base64_encode_digits(Span bytes, char *out)
 const char *base64_skip_digits(const char *at, const char *end)
 {
     for (;; at += STRIDE) {
-        Stride stride = stride_load_until(at, end);
-        uint64_t others = ~(stride_letters(stride) | stride_range(stride, 0, '/', '9') |
-                            stride_equal(stride, '+'));
+        Stride stride = stride_load_until(at, 0, end);
+        uint64_t digits = 0;
 
-        if (others != 0)
-            return at + first_bit(others);
+        EACH_VECTOR (i)
+            digits |= marks_bits(vector_range(vector_fold(stride.vectors[i]), 'a', 'z') |
+                                     vector_range(stride.vectors[i], '/', '9') |
+                                     vector_equal(stride.vectors[i], '+'),
+                                 i);
+        if (digits != UINT64_MAX)
+            return at + first_bit(~digits);
     }
 }

@@ -38,6 +38,29 @@ typedef enum {
     ENTITY_ENCODED_MESSAGE,
 } EntityKind;
 
+/* One bit for each of the first fields of a header. All later fields count as being in the set. */
+typedef guint64 FieldSet;
+
+#define FIELDS_IN_SET 64
+
+static inline FieldSet field_set_of(size_t index)
+{
+    return index < FIELDS_IN_SET ? (FieldSet)1 << index : 0;
+}
+
+static inline bool field_set_has(FieldSet set, size_t index)
+{
+    return index >= FIELDS_IN_SET || (set >> index & 1);
+}
+
+/* The first field of @set from @index on. */
+static inline size_t field_set_next(FieldSet set, size_t index)
+{
+    if (index >= FIELDS_IN_SET)
+        return index;
+    return set >> index != 0 ? index + (size_t)__builtin_ctzll(set >> index) : FIELDS_IN_SET;
+}
+
 typedef struct Entity Entity;
 
 struct Entity {
@@ -55,6 +78,8 @@ struct Entity {
     Span boundary;
     const guint32 *field_ends; /* as offsets into the header */
     size_t field_count;
+    FieldSet named;             /* the fields that may have one of the names in field-names.h */
+    FieldSet bracketed;         /* those that may hold "<URL:" */
     guint32 known[FIELD_COUNT]; /* one more than the index of the first such field, or 0 */
 };
 

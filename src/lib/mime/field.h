@@ -3,6 +3,7 @@
 
 #include "bytes/edits.h"
 #include "bytes/search.h"
+#include "mime/field-names.h"
 
 /* RFC 5322 section 2.1.1, not counting the line end. */
 #define MAX_LINE_LENGTH 998
@@ -20,26 +21,11 @@ static inline bool field_is(Span field, Span name)
     return colon < span_end(field) && *colon == ':';
 }
 
-/* A mask with two bits set, chosen by the first four bytes of a name in any letter case. */
-ALWAYS_INLINE guint64 field_name_bits(const char *name)
-{
-    guint32 opening;
-
-    memcpy(&opening, name, sizeof opening);
-    opening = (opening | 0x20202020U) * 0x9E3779B1U;
-    return G_GUINT64_CONSTANT(1) << (opening >> 26) | G_GUINT64_CONSTANT(1) << (opening >> 20 & 63);
-}
-
 /* The index of @field's name among @count lower-case @names of four bytes or more, or @count. */
 ALWAYS_INLINE size_t field_find_name(Span field, const Span *names, size_t count)
 {
-    guint64 bits = 0;
-
-    /* For a constant table this is a constant, and one test of it rules out most fields. */
-#pragma GCC unroll 16
-    for (size_t i = 0; i < count; i++)
-        bits |= field_name_bits(names[i].data);
-    if (G_LIKELY(field.length < 4 || (~bits & field_name_bits(field.data)) != 0))
+    if (field.length < FIELD_OPENING_LENGTH ||
+        !opening_filter_passes(opening_filter_add((OpeningFilter){0}, names, count), field.data))
         return count;
 
     size_t length = (size_t)(search_any(field.data, span_end(field), ": \t") - field.data);

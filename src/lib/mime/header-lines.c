@@ -2,35 +2,79 @@
 #include "mime/header-lines.h"
 
 #include "bytes/stride.h"
+#include "mime/field-names.h"
+
+/* What a stride of a header holds. */
+typedef struct {
+    uint64_t ends;     /* the line feeds that end a field */
+    uint64_t stops;    /* those of them after which the header may end */
+    uint64_t brackets; /* each "<" that has a colon where "<URL:" does */
+} HeaderBits;
+
+ALWAYS_INLINE HeaderBits read_stride(const char *at, const char *end)
+{
+    Stride own = stride_load_until(at, 0, end);
+    Stride next = stride_load_until(at, 1, end);
+    Stride fifth = stride_load_until(at, 4, end);
+    HeaderBits bits = {0};
+
+    EACH_VECTOR (i) {
+        Marks ends = vector_equal(own.vectors[i], '\n') & ~vector_any(next.vectors[i], " \t");
+
+        bits.ends |= marks_bits(ends, i);
+        bits.stops |= marks_bits(ends & vector_below(next.vectors[i], '-' + 1), i);
+        bits.brackets |=
+            marks_bits(vector_equal(own.vectors[i], '<') & vector_equal(fifth.vectors[i], ':'), i);
+    }
+    return bits;
+}
+
+/* Adds the @ends of the stride at @offset to the list at @out. */
+ALWAYS_INLINE void list_ends(guint32 *out, uint64_t ends, size_t offset)
+{
+    /* Few strides hold over three ends. Always writing three avoids a mispredicted branch. */
+    do {
+#pragma GCC unroll 3
+        for (int i = 0; i < 3; i++, ends &= ends - 1)
+            *out++ = (guint32)(offset + 1) + (guint32)first_bit_if_any(ends);
+    } while (G_UNLIKELY(ends != 0));
+}
+
+static FieldSet find_named(Span text, const FieldEnds *found)
+{
+    FieldSet named = 0;
+    size_t count = found->count;
+
+    while (count > 1 && text.length - found->ends[count - 2] < FIELD_OPENING_LENGTH)
+        count--;
+    while (--count > 0)
+        named = 2 * named + field_may_be_named(text.data + found->ends[count - 1]);
+    return 2 * named + (text.length >= FIELD_OPENING_LENGTH && field_may_be_named(text.data));
+}
 
 void header_find_field_ends(Span text, FieldEnds *found)
 {
-    const char *end = span_end(text);
-    guint32 *out = found->ends;
+    FieldSet bracketed = 0;
+    size_t count = 0;
+    size_t done = 0;
 
-    for (const char *at = text.data; at < end; at += MIN(STRIDE, end - at)) {
-        Stride next = stride_load_until(at + 1, end);
-        uint64_t ends = stride_equal(stride_load_until(at, end), '\n') & ~stride_any(next, " \t");
-        uint64_t stops = ends & stride_any(next, "\n\r-");
-        guint32 offset = (guint32)(at + 1 - text.data);
+    for (; done < text.length; done += STRIDE) {
+        HeaderBits bits = read_stride(text.data + done, span_end(text));
 
-        /* Few strides hold over three ends. Always writing three avoids a mispredicted branch. */
-        ends &= stops ^ (stops - 1);
-        guint32 *last = out + __builtin_popcountll(ends);
-        do {
-#pragma GCC unroll 3
-            for (int i = 0; i < 3; i++, ends &= ends - 1)
-                *out++ = offset + (guint32)first_bit(ends | UINT64_C(1) << (STRIDE - 1));
-        } while (G_UNLIKELY(ends != 0));
-        out = last;
-
-        found->count = (size_t)(out - found->ends);
-        if (stops != 0 || found->count >= FIELD_BATCH)
-            return;
+        for (; G_UNLIKELY(bits.brackets != 0); bits.brackets &= bits.brackets - 1)
+            bracketed |=
+                field_set_of(count + count_bits(bits.ends & bits_below(first_bit(bits.brackets))));
+        bits.ends &= bits.stops ^ (bits.stops - 1);
+        list_ends(found->ends + count, bits.ends, done);
+        count += count_bits(bits.ends);
+        if (bits.stops != 0 || count >= FIELD_BATCH)
+            break;
     }
-    if (out == found->ends || out[-1] < text.length)
-        *out++ = (guint32)text.length;
-    found->count = (size_t)(out - found->ends);
+    if (count == 0 || (done >= text.length && found->ends[count - 1] < text.length))
+        found->ends[count++] = (guint32)text.length;
+    found->count = MIN(count, FIELD_BATCH);
+    found->named = find_named(text, found);
+    found->bracketed = bracketed;
 }
 
 const char *header_find_blank_line(Span text)
@@ -38,8 +82,8 @@ const char *header_find_blank_line(Span text)
     const char *end = span_end(text);
 
     for (const char *at = text.data; at < end; at += MIN(STRIDE, end - at)) {
-        uint64_t bits = stride_equal(stride_load_until(at, end), '\n') &
-                        stride_any(stride_load_until(at + 1, end), "\n\r");
+        uint64_t bits = stride_any(stride_load_until(at, 0, end), "\n") &
+                        stride_any(stride_load_until(at, 1, end), "\n\r");
 
         for (; G_UNLIKELY(bits != 0); bits &= bits - 1) {
             const char *line = at + first_bit(bits) + 1;

@@ -1,20 +1,23 @@
 /* Finding where the fields of a header end, many at a time. */
 #pragma once
 
-#include "bytes/span.h"
 #include "bytes/wide.h"
+#include "mime/entity.h"
 
-#define FIELD_BATCH 64
+#define FIELD_BATCH FIELDS_IN_SET
 
 /* The ends of some fields that follow one another, as offsets from the start of the first. */
 typedef struct {
-    size_t count; /* at least one */
-    guint32 ends[2 * FIELD_BATCH];
+    size_t count;       /* at least one */
+    FieldSet named;     /* as in Entity */
+    FieldSet bracketed; /* likewise, but it may have bits beyond the count */
+    guint32 ends[2 * FIELD_BATCH + 2];
 } FieldEnds;
 
 /*
- * Finds the end of the field that opens @text, and of about FIELD_BATCH more. It stops before any
- * line that might end the header, which is one that starts with a line end or a dash.
+ * Finds the ends of the fields that open @text, up to FIELD_BATCH of them. It stops before any line
+ * that might end the header, which is one that starts with a line end or a dash, and may stop
+ * before others that start with no letter or digit.
  */
 DECLARE_WIDE(void, header_find_field_ends, Span text, FieldEnds *found);
 #define header_find_field_ends WIDE(header_find_field_ends)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "bytes/search.h"
-#include "mime/entity.h"
+#include "mime/field-names.h"
 #include "mime/field.h"
 
 /* @file without any byte order mark and blank lines at its start. */
@@ -26,26 +26,7 @@ Span header_find_field(Span text, Span name);
 /* Which of the known fields @field is, or FIELD_COUNT. */
 ALWAYS_INLINE KnownField header_classify(Span field)
 {
-    static const Span known_names[FIELD_COUNT] = {
-        [FIELD_CONTENT_TYPE] = SPAN_INIT("content-type"),
-        [FIELD_CONTENT_TRANSFER_ENCODING] = SPAN_INIT("content-transfer-encoding"),
-        [FIELD_CONTENT_DISPOSITION] = SPAN_INIT("content-disposition"),
-        [FIELD_CONTENT_ID] = SPAN_INIT("content-id"),
-        [FIELD_CONTENT_LOCATION] = SPAN_INIT("content-location"),
-        [FIELD_CONTENT_BASE] = SPAN_INIT("content-base"),
-        [FIELD_BASE] = SPAN_INIT("base"),
-        [FIELD_CONTENT_LENGTH] = SPAN_INIT("content-length"),
-        [FIELD_CONTENT_MD5] = SPAN_INIT("content-md5"),
-        [FIELD_LINES] = SPAN_INIT("lines"),
-        [FIELD_MIME_VERSION] = SPAN_INIT("mime-version"),
-        [FIELD_DKIM_SIGNATURE] = SPAN_INIT("dkim-signature"),
-        [FIELD_ARC_MESSAGE_SIGNATURE] = SPAN_INIT("arc-message-signature"),
-        [FIELD_X_RSS_URL] = SPAN_INIT("x-rss-url"),
-        [FIELD_X_RSS_LINK] = SPAN_INIT("x-rss-link"),
-        [FIELD_ARCHIVED_AT] = SPAN_INIT("archived-at"),
-    };
-
-    return (KnownField)field_find_name(field, known_names, FIELD_COUNT);
+    return (KnownField)field_find_name(field, known_field_names, FIELD_COUNT);
 }
 
 /* The end of a Content-Type field, once parameters that lost their indent are counted in. */

@@ -21,3 +21,9 @@ wide_sources += files(
   'header-lines.c',
   'quoted-printable-decoder.c',
 )
+
+generated_headers += custom_target(
+  output: 'packings.inc',
+  input: 'make_packings.py',
+  command: [python, '@INPUT@', '@OUTPUT@'],
+)

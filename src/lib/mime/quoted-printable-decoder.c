@@ -1,93 +1,139 @@
-/* This is a wide file. */
+/*
+ * This is a wide file. Escapes come too irregularly for a branch to be predicted, so a whole stride
+ * is read at once: each "=" of an escape becomes its byte, and what else belongs to it is dropped.
+ */
 #include "mime/quoted-printable-decoder.h"
 
-#include "bytes/escapes.h"
 #include "bytes/stride.h"
 
-static inline int hex_value(char digit)
+/* What one stride of the source stands for. */
+typedef struct {
+    Stride bytes;
+    uint64_t kept;    /* those of the bytes that are in the decoded text */
+    uint64_t escapes; /* those that were written in hexadecimal */
+} Decoded;
+
+ALWAYS_INLINE Marks mark_hex(Vector bytes)
 {
-    return (digit & 0xF) + 9 * (digit >> 6);
+    return vector_range(bytes, '0', '9') | vector_range(vector_fold(bytes), 'a', 'f');
 }
 
-/* Reads the "=" at @at, which need not turn out to start an escape. */
-ALWAYS_INLINE Escape read_escape(const char *at, const char *end, char *out)
+ALWAYS_INLINE Vector hex_values(Vector digits)
 {
-    /* The two usual forms alternate unpredictably, so they are told apart without a branch. */
-    if (G_LIKELY(end - at >= 3)) {
-        size_t is_hex = (size_t)g_ascii_isxdigit(at[1]) & (size_t)g_ascii_isxdigit(at[2]);
-        size_t is_break = at[1] == '\n';
+    return vector_choose(vector_below(digits, 'A'), digits, digits + vector_of(9)) & vector_of(0xF);
+}
 
-        *out = (char)((unsigned)hex_value(at[1]) << 4 | (unsigned)hex_value(at[2]));
-        if (G_LIKELY(is_hex | is_break))
-            return (Escape){2 + is_hex, is_hex};
+/* The length of the soft line break at the "=" at @at, or 0. Transport may pad one with blanks. */
+static ptrdiff_t measure_soft_break(const char *at, const char *end)
+{
+    Span rest = span_between(skip_blanks(at + 1, end), end);
+
+    if (rest.length > 0 && !span_starts_with_line_end(rest))
+        return 0;
+    return span_skip(rest, span_starts(rest, SPAN("\r")) ? 2 : 1).data - at;
+}
+
+/* Reads the stride at @at. *@overhang is how far into it, and then the next, an escape reaches. */
+ALWAYS_INLINE Decoded decode_stride(const char *at, const char *end, ptrdiff_t *overhang)
+{
+    typedef guint16 Pairs __attribute__((vector_size(VECTOR_SIZE)));
+    Decoded decoded = {stride_load_until(at, 0, end), bits_below(end - at), 0};
+    Stride seconds = stride_load_until(at, 1, end);
+    Stride thirds = stride_load_until(at, 2, end);
+    uint64_t signs = 0;
+    uint64_t lf_breaks = 0;
+    uint64_t crlf_breaks = 0;
+
+    EACH_VECTOR (i) {
+        Vector second = seconds.vectors[i];
+        Vector third = thirds.vectors[i];
+        Marks sign = vector_equal(decoded.bytes.vectors[i], '=');
+        Marks escape = sign & mark_hex(second) & mark_hex(third);
+        Vector value = (Vector)((Pairs)hex_values(second) << 4) | hex_values(third);
+
+        decoded.bytes.vectors[i] = vector_choose(escape, value, decoded.bytes.vectors[i]);
+        decoded.escapes |= marks_bits(escape, i);
+        signs |= marks_bits(sign, i);
+        lf_breaks |= marks_bits(sign & vector_equal(second, '\n'), i);
+        crlf_breaks |= marks_bits(sign & vector_equal(second, '\r') & vector_equal(third, '\n'), i);
     }
 
-    /* Transport may pad a soft line break with blanks. */
-    const char *after = skip_blanks(at + 1, end);
-    if (end - after >= 2 && after[0] == '\r' && after[1] == '\n')
-        after++;
-    if (after == end || *after == '\n')
-        return (Escape){(size_t)(after - at) + (after < end ? 1 : 0), 0};
-    return escape_literal(at, out);
-}
+    /* No escape holds a second "=", so they cannot overlap. */
+    uint64_t triples = decoded.escapes | crlf_breaks;
+    uint64_t usual = triples | lf_breaks;
 
-/* Copies a whole stride, which is quicker than copying just the bytes that are wanted of it. */
-ALWAYS_INLINE void copy_stride(char *out, const char *at, const char *end)
-{
-    Stride stride = stride_load_until(at, end);
+    decoded.kept &= ~(bits_below(*overhang) | lf_breaks | crlf_breaks | usual << 1 | triples << 2);
+    *overhang = MAX(*overhang - STRIDE, (ptrdiff_t)(triples >> 62 | lf_breaks >> 63));
+    for (signs &= ~usual; G_UNLIKELY(signs != 0); signs &= signs - 1) {
+        ptrdiff_t length = measure_soft_break(at + first_bit(signs), end);
 
-    memcpy(out, &stride, sizeof stride);
-}
-
-/*
- * Decodes from @at until the source ends or *@count bytes are made, and returns where it stopped.
- * *@count becomes the number made. @out may be NULL, and otherwise has a stride of room to spare.
- */
-ALWAYS_INLINE const char *decode(const char *at, const char *end, char *out, size_t *count)
-{
-    size_t made = 0;
-    char unwanted = 0;
-
-    while (at < end && made < *count) {
-        const char *stride = at;
-        ptrdiff_t length = MIN(end - at, (ptrdiff_t)MIN(*count - made, (size_t)STRIDE));
-        uint64_t signs = stride_equal(stride_load_until(at, end), '=') & bits_below(length);
-
-        /* No escape holds a second "=", so each of these is the start of one. */
-        for (; signs != 0; signs &= signs - 1) {
-            const char *sign = stride + first_bit(signs);
-
-            if (out != NULL)
-                copy_stride(out + made, at, end);
-            made += (size_t)(sign - at);
-
-            Escape escape = read_escape(sign, end, out != NULL ? out + made : &unwanted);
-            made += escape.produced;
-            at = sign + escape.consumed;
-        }
-        if (out != NULL)
-            copy_stride(out + made, at, end);
-
-        ptrdiff_t plain = MAX(stride + length - at, 0);
-        made += (size_t)plain;
-        at += plain;
+        decoded.kept &= ~(bits_below(length) << first_bit(signs));
+        *overhang = MAX(*overhang, first_bit(signs) + length - STRIDE);
     }
-    *count = made;
-    return at;
+    return decoded;
+}
+
+/* Writes the @kept ones of @bytes to @out, which has room for a whole stride more than that. */
+ALWAYS_INLINE void pack(char *out, Stride bytes, uint64_t kept)
+{
+#if VECTOR_SIZE == 64
+    _mm512_storeu_si512(out, _mm512_maskz_compress_epi8(kept, (__m512i)bytes.vectors[0]));
+#elif VECTOR_SIZE == 32
+    static const guint8 packings[256][8] = {
+#include "mime/packings.inc"
+    };
+
+#pragma GCC unroll 8
+    for (int i = 0; i < STRIDE; i += 8) {
+        __m128i eight = _mm_loadl_epi64((const void *)((const char *)&bytes + i));
+        guint8 own = (guint8)(kept >> i);
+
+        _mm_storel_epi64((void *)out,
+                         _mm_shuffle_epi8(eight, _mm_loadl_epi64((const void *)packings[own])));
+        out += count_bits(own);
+    }
+#else
+    Stride padded[2] = {bytes};
+
+    for (uint64_t firsts = kept & ~(kept << 1), lasts = kept & ~(kept >> 1); firsts != 0;
+         firsts &= firsts - 1, lasts &= lasts - 1) {
+        memcpy(out, (const char *)padded + first_bit(firsts), STRIDE);
+        out += first_bit(lasts) + 1 - first_bit(firsts);
+    }
+#endif
 }
 
 void quoted_printable_decode(Span source, Buffer *out)
 {
     char *room = buffer_reserve(out, source.length + STRIDE);
-    size_t count = SIZE_MAX;
+    ptrdiff_t overhang = 0;
+    size_t made = 0;
 
-    if (room != NULL) {
-        decode(source.data, span_end(source), room, &count);
-        out->length += count;
+    for (size_t done = 0; room != NULL && done < source.length; done += STRIDE) {
+        Decoded decoded = decode_stride(source.data + done, span_end(source), &overhang);
+
+        pack(room + made, decoded.bytes, decoded.kept);
+        made += count_bits(decoded.kept);
     }
+    out->length += made;
 }
 
-const char *quoted_printable_skip(Span source, size_t count)
+const char *quoted_printable_locate(QuotedPrintableCursor *cursor, size_t count)
 {
-    return decode(source.data, span_end(source), NULL, &count);
+    QuotedPrintableCursor now = *cursor;
+
+    if (count == 0)
+        return now.source.data;
+    for (; now.made < count; now.read += STRIDE) {
+        Decoded decoded =
+            decode_stride(now.source.data + now.read, span_end(now.source), &now.overhang);
+
+        now.kept = decoded.kept;
+        now.escapes = decoded.escapes;
+        now.made += count_bits(decoded.kept);
+    }
+    *cursor = now;
+
+    ptrdiff_t last = nth_bit(now.kept, count_bits(now.kept) - 1 - (now.made - count));
+    return now.source.data + (now.read - STRIDE) + last + (now.escapes >> last & 1 ? 3 : 1);
 }

@@ -108,20 +108,18 @@ static void append_wrapped(Buffer *out, const Entity *entity, Span text)
 
 void quoted_printable_translate_edits(Span source, Span decoded, Edits *edits)
 {
-    const char *at = source.data;
-    const char *reached = decoded.data;
+    QuotedPrintableCursor cursor = {.source = source};
     Edits encoded = edits_new(edits->text.memory);
 
     for (size_t i = 0; i < edits_count(edits); i++) {
         const Edit *edit = edits_get(edits, i);
         Span text = edits_text(edits, edit);
-        const char *start = quoted_printable_skip(span_between(at, span_end(source)),
-                                                  (size_t)(edit->old.data - reached));
+        size_t offset = (size_t)(edit->old.data - decoded.data);
+        Span old = {quoted_printable_locate(&cursor, offset), 0};
 
-        at = quoted_printable_skip(span_between(start, span_end(source)), edit->old.length);
-        reached = span_end(edit->old);
-
-        Span old = span_between(start, at);
+        if (edit->old.length > 0)
+            old =
+                span_between(old.data, quoted_printable_locate(&cursor, offset + edit->old.length));
 
         /* A stray "=" before "feed://" would become an escape. */
         if (old.data > source.data && old.data[-1] == '=' &&

@@ -131,12 +131,15 @@ static bool is_interpreted(KnownField known)
            known == FIELD_CONTENT_LOCATION || known == FIELD_CONTENT_BASE || known == FIELD_BASE;
 }
 
-/* Notes @field in @entity, and returns its end, which may be later than it seemed. */
-static const char *read_known_field(Parser *parser, Entity *entity, Span field, KnownField known)
+/* Notes @field, the one at @index, in @entity. Returns its end, which may be later than it seemed.
+ */
+static const char *read_known_field(Parser *parser, Entity *entity, Span field, size_t index)
 {
-    if (entity_has(entity, known))
+    KnownField known = header_classify(field);
+
+    if (known == FIELD_COUNT || entity_has(entity, known))
         return span_end(field);
-    entity->known[known] = (guint32)entity->field_count;
+    entity->known[known] = (guint32)index + 1;
     if (known == FIELD_CONTENT_TYPE)
         field = span_between(field.data, header_content_type_end(field, parser->end));
     if (is_interpreted(known) && !field_fits(field, parser->limits->header_size)) {
@@ -155,28 +158,35 @@ static const char *read_known_field(Parser *parser, Entity *entity, Span field, 
 /* Reads the field at @at and some of those after it, and returns the end of the last. */
 static const char *read_fields(Parser *parser, Entity *entity, const char *header, const char *at)
 {
+    size_t before = entity->field_count;
     FieldEnds found;
-    const char *first = at;
-    size_t count = 0;
 
     header_find_field_ends(span_between(at, parser->end), &found);
-    while (count < found.count) {
-        Span field = span_between(at, first + found.ends[count]);
-        KnownField known = header_classify(field);
+    for (FieldSet named = found.named; named != 0; named &= named - 1) {
+        size_t i = field_set_next(named, 0);
+        Span field = span_between(at + (i > 0 ? found.ends[i - 1] : 0), at + found.ends[i]);
+        const char *end = read_known_field(parser, entity, field, before + i);
 
-        entity->field_count++;
-        at = G_LIKELY(known == FIELD_COUNT) ? span_end(field)
-                                            : read_known_field(parser, entity, field, known);
-        found.ends[count++] = (guint32)(at - header);
-        if (G_UNLIKELY(at != span_end(field)))
+        if (G_UNLIKELY(end != span_end(field))) {
+            found.ends[i] = (guint32)(end - at);
+            found.count = i + 1;
             break;
+        }
     }
+    if (before < FIELDS_IN_SET) {
+        entity->named |= found.named << before;
+        entity->bracketed |= found.bracketed << before;
+    }
+    entity->field_count += found.count;
+    for (size_t i = 0; at > header && i < found.count; i++)
+        found.ends[i] += (guint32)(at - header);
     buffer_append(&parser->tree->field_ends,
-                  (Span){(const char *)found.ends, count * sizeof *found.ends});
-    return at;
+                  (Span){(const char *)found.ends, found.count * sizeof *found.ends});
+    return header + found.ends[found.count - 1];
 }
 
-static void read_header(Parser *parser, Entity *entity, const char *start)
+/* Inlined into the recursion, it would cost the stack a list of ends at each level. */
+__attribute__((noinline)) static void read_header(Parser *parser, Entity *entity, const char *start)
 {
     const char *at = start;
 

@@ -101,19 +101,19 @@ static TextRules rules_of_text(const Document *document, bool bare_urls)
     return text_rules_for(&document->view, document->part->entity->parameters, bare_urls);
 }
 
-void document_scan(const Document *document, bool bare_urls, const Sink *sink)
+void document_scan(const Document *document, bool wants_absolute, const Sink *sink)
 {
     Span text = document->view.text;
 
     switch (document->syntax) {
     case SYNTAX_TEXT:
-        text_scan(text, rules_of_text(document, bare_urls), sink);
+        text_scan(text, rules_of_text(document, wants_absolute), sink);
         break;
     case SYNTAX_FEED_TEXT:
-        markdown_scan(text, MARKDOWN_HTML2TEXT, rules_of_text(document, bare_urls), sink);
+        markdown_scan(text, MARKDOWN_HTML2TEXT, rules_of_text(document, wants_absolute), sink);
         break;
     case SYNTAX_MARKDOWN:
-        markdown_scan(text, MARKDOWN_COMMONMARK, rules_of_text(document, bare_urls), sink);
+        markdown_scan(text, MARKDOWN_COMMONMARK, rules_of_text(document, wants_absolute), sink);
         break;
     case SYNTAX_URI_LIST:
         uri_list_scan(text, sink);
@@ -123,7 +123,7 @@ void document_scan(const Document *document, bool bare_urls, const Sink *sink)
         break;
     case SYNTAX_HTML:
     case SYNTAX_XML:
-        html_scan(document_markup(document), sink);
+        (wants_absolute ? html_scan : html_scan_relative)(document_markup(document), sink);
         break;
     case SYNTAX_NONE:
         break;

@@ -32,8 +32,8 @@ static inline Markup document_markup(const Document *document)
     return (Markup){document->view.text, document->syntax == SYNTAX_XML};
 }
 
-/* Reports its references. With @bare_urls, that includes the absolute URLs in plain text. */
-void document_scan(const Document *document, bool bare_urls, const Sink *sink);
+/* Reports its references. Unless the caller @wants_absolute ones, it may leave those out. */
+void document_scan(const Document *document, bool wants_absolute, const Sink *sink);
 
 /* The charset of @content, the decoded body of @part, as a browser would find it. */
 const Charset *content_charset(const Part *part, Span content, const Charset *override);

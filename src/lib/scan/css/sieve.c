@@ -9,14 +9,19 @@ const char *css_sieve(const char *at, const char *end)
     uint64_t follows_name = 1;
 
     for (; at < end; at += MIN(STRIDE, end - at)) {
-        Stride stride = stride_load_until(at, end);
-        uint64_t name_ends =
-            stride_range(stride, 'a' - 'A', 'l', 'l') | stride_range(stride, 'a' - 'A', 't', 't');
-        uint64_t marks =
-            stride_any(stride, "\"'@\\") |
-            (stride_equal(stride, '(') & (name_ends << 1 | follows_name)) |
-            (stride_equal(stride, '/') & stride_equal(stride_load_until(at + 1, end), '*'));
+        Stride own = stride_load_until(at, 0, end);
+        Stride next = stride_load_until(at, 1, end);
+        uint64_t name_ends = 0;
+        uint64_t marks = 0;
 
+        EACH_VECTOR (i) {
+            Vector bytes = own.vectors[i];
+            Marks comments = vector_equal(bytes, '/') & vector_equal(next.vectors[i], '*');
+
+            name_ends |= marks_bits(vector_any(vector_fold(bytes), "lt"), i);
+            marks |= marks_bits(vector_any(bytes, "\"'@\\") | comments, i);
+        }
+        marks |= stride_any(own, "(") & (name_ends << 1 | follows_name);
         if (marks != 0)
             return at + first_bit(marks);
         follows_name = name_ends >> (STRIDE - 1);

@@ -13,7 +13,7 @@ typedef struct {
     bool has_own_base;
 } Frame;
 
-static void scan_document(Markup markup, const Sink *sink, unsigned frames);
+static void scan_document(Markup markup, const Sink *sink, HtmlFlags flags, unsigned frames);
 
 void html_read(HtmlReader *reader, Markup markup, HtmlFlags more_flags)
 {
@@ -85,7 +85,7 @@ static void scan_frame(Emitter *emitter, unsigned frames)
                    html_find_base(markup, &base)};
 
     if (frames < MOST_FRAMES) {
-        scan_document(markup, &(Sink){leave_frame, &frame, emitter->sink->memory}, frames + 1);
+        scan_document(markup, &(Sink){leave_frame, &frame, emitter->sink->memory}, 0, frames + 1);
     } else {
         /* One empty reference stands for whatever lies deeper, so that its base is kept. */
         emitter->reference.has_unknown_base = true;
@@ -157,12 +157,12 @@ void html_scan_attribute(const Token *tag, const Attribute *attribute, const Sin
     scan_attribute(tag, attribute, sink, 0);
 }
 
-static void scan_document(Markup markup, const Sink *sink, unsigned frames)
+static void scan_document(Markup markup, const Sink *sink, HtmlFlags flags, unsigned frames)
 {
     HtmlReader reader;
     Token tag;
 
-    html_read(&reader, markup, 0);
+    html_read(&reader, markup, flags);
     while (html_reader_find(&reader, &tag)) {
         if (is_real_base(&tag)) {
             scan_base(&tag, sink);
@@ -177,7 +177,12 @@ static void scan_document(Markup markup, const Sink *sink, unsigned frames)
 
 void html_scan(Markup markup, const Sink *sink)
 {
-    scan_document(markup, sink, 0);
+    scan_document(markup, sink, 0, 0);
+}
+
+void html_scan_relative(Markup markup, const Sink *sink)
+{
+    scan_document(markup, sink, HTML_SKIP_ABSOLUTE, 0);
 }
 
 bool html_find_near(HtmlReader *reader, unsigned traits, Span word, const char **found, Token *tag)

@@ -14,6 +14,9 @@ void html_read(HtmlReader *reader, Markup markup, HtmlFlags more_flags);
 /* Reports every reference, and every href of a real base element with ROLE_BASE. */
 void html_scan(Markup markup, const Sink *sink);
 
+/* The same, but it may pass over references that are absolute as they are written. */
+void html_scan_relative(Markup markup, const Sink *sink);
+
 /* Reports the references in one of the kept attributes of @tag. */
 void html_scan_attribute(const Token *tag, const Attribute *attribute, const Sink *sink);
 

@@ -8,7 +8,7 @@ library_sources += files(
   'values.c',
 )
 
-wide_sources += files('sieve.c')
+wide_sources += files('candidates.c')
 
 generated_headers += custom_target(
   output: 'entity-table.inc',

@@ -72,16 +72,29 @@ typedef struct {
     guint8 rows[1 << NAME_SLOT_BITS];
 } NameIndex;
 
-#define ENDING_BITS 15
+typedef enum {
+    WORD_ELEMENT = 1 << 0,
+    WORD_ATTRIBUTE = 1 << 1,
+    WORD_ONE_URL = 1 << 2, /* every attribute that ends in it holds one URL */
+    WORD_STYLE = 1 << 3,   /* every such attribute holds CSS */
+} WordUse;
 
+/* The letters in which a name ends, such as the "href" of "xlink:href". */
+typedef struct {
+    guint64 key; /* the last eight of them */
+    guint8 length;
+    WordUse use;
+} Word;
+
+#define WORD_SLOT_BITS 7
 #define ENDING_LENGTH 4
 
-/* A set of endings. Each is the last three bytes of a name and a byte that may follow it. */
 typedef struct {
-    /* The endings are in eight groups. For each of their bytes, this says which groups have it. */
-    guint8 groups[ENDING_LENGTH][32];
-    guint64 bits[(1 << ENDING_BITS) / 64]; /* one for the hash of each ending */
-} NameEndings;
+    /* The words are in eight groups. For each of the last bytes, this says which groups have it. */
+    guint8 endings[ENDING_LENGTH][32];
+    guint64 multiplier;
+    Word slots[1 << WORD_SLOT_BITS];
+} Words;
 
 /* Row 0 of each table stands for every unknown name, and row 1 of the elements for VML. */
 #pragma GCC visibility push(hidden)
@@ -91,19 +104,25 @@ extern const NameIndex html_element_index;
 extern const NameIndex html_attribute_index;
 extern const AttributeSet html_anchor_attributes;
 /* Of the names that bear on how a document is read, with those that hold URLs or are anchors. */
-extern const NameEndings html_url_endings;
-extern const NameEndings html_anchor_endings;
+extern const Words html_url_words;
+extern const Words html_anchor_words;
 #pragma GCC visibility pop
 
-/* 1 if the name that ends at @at may be one of @endings, and otherwise 0. */
-static inline guint64 html_has_ending(const NameEndings *endings, const char *at)
+/* The one of @words that ends at @at, which has eight readable bytes before it; or NULL. */
+static inline const Word *html_find_word(const Words *words, const char *at)
 {
-    guint32 bytes = 0;
+    const guint64 ones = G_GUINT64_CONSTANT(0x0101010101010101);
+    guint64 key = 0;
 
-    memcpy(&bytes, at - 3, sizeof bytes);
+    memcpy(&key, at - sizeof key, sizeof key);
+    key = GUINT64_FROM_LE(key);
 
-    guint32 hash = (GUINT32_FROM_LE(bytes) | 0x20202020U) * 0x9E3779B1U >> (32 - ENDING_BITS);
-    return endings->bits[hash / 64] >> (hash % 64) & 1;
+    /* Letters have the bit 0x40, and no byte that can come before a name does. */
+    int before_letters = 63 - __builtin_clzll((~key & 0x40 * ones) << 1 | 1);
+    key = (key | 0x20 * ones) >> before_letters >> 1;
+
+    const Word *word = &words->slots[key * words->multiplier >> (64 - WORD_SLOT_BITS)];
+    return word->key == key && word->use != 0 ? word : NULL;
 }
 
 /* The first eight bytes of @name in lower case. It is not empty, and lies before @end. */

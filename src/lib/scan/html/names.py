@@ -3,9 +3,9 @@
 The build runs this to write them as C tables, with a perfect hash for each.
 """
 
-import itertools
 import math
 import random
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -114,8 +114,10 @@ KINDS = {
 READ_TRAITS = "BASE STYLE SCRIPT TEMPLATE PLAINTEXT RAW_TEXT SVG_ROOT MATH_ROOT"
 
 SLOT_BITS = 11
-ENDING_BITS = 15
-SEPARATORS = " \t\n\f\r/"
+WORD_SLOT_BITS = 7
+ENDING_LENGTH = 4
+# What may come before the letters in which a name ends.
+BEFORE_WORD = " \t\n\f\r/<\"'-:"
 
 
 def key(name: str) -> int:
@@ -123,57 +125,69 @@ def key(name: str) -> int:
     return int.from_bytes(name[:8].encode(), "little")
 
 
-def slots(table: str, names: list[str]) -> str:
-    """A multiplier that gives each name a slot of its own, and the index for each slot."""
+def perfect_hash(keys: list[int], slot_bits: int) -> tuple[int, list[int]]:
+    """A multiplier that gives each key a slot of its own, and those slots."""
     dice = random.Random(0)
     while True:
         multiplier = dice.getrandbits(64) | 1
-        taken = {
-            (key(name) + len(name)) * multiplier % 2**64 >> 64 - SLOT_BITS: index
-            for index, name in enumerate(names, 1)
-        }
-        if len(taken) == len(names):
-            cells = ", ".join(f"[{slot}] = {index}" for slot, index in sorted(taken.items()))
-            return f"const NameIndex html_{table}_index = {{{multiplier}U, {{{cells}}}}};\n"
+        taken = [each * multiplier % 2**64 >> 64 - slot_bits for each in keys]
+        if len(set(taken)) == len(keys):
+            return multiplier, taken
 
 
-def grouped(names: list[list[bytes]]) -> list[list[int]]:
-    """Shares the endings of the names among eight groups, so that few other texts fit a group."""
-    groups: list[list[set[int]]] = [[set() for _ in range(4)] for _ in range(8)]
+def slots(table: str, names: list[str]) -> str:
+    multiplier, taken = perfect_hash([key(name) + len(name) for name in names], SLOT_BITS)
+    cells = ", ".join(f"[{slot}] = {index}" for index, slot in enumerate(taken, 1))
+    return f"const NameIndex html_{table}_index = {{{multiplier}U, {{{cells}}}}};\n"
 
-    def joined(group: list[set[int]], texts: list[bytes]) -> list[set[int]]:
-        return [bytes_ | {text[i] % 32 for text in texts} for i, bytes_ in enumerate(group)]
+
+def ending(word: str) -> list[set[int]]:
+    """The low five bits that each of the last bytes can have, where a name ends in the word."""
+    places = [bytes(range(32)).decode()] * ENDING_LENGTH + [BEFORE_WORD, *word]
+    return [{ord(byte) % 32 for byte in place} for place in places[-ENDING_LENGTH:]]
+
+
+def grouped(words: list[str]) -> list[list[int]]:
+    """Shares the words among eight groups, so that few other texts fit a group."""
+    groups: list[list[set[int]]] = [[set() for _ in range(ENDING_LENGTH)] for _ in range(8)]
+
+    def joined(group: list[set[int]], word: str) -> list[set[int]]:
+        return [old | new for old, new in zip(group, ending(word))]
 
     def size(group: list[set[int]]) -> int:
         return math.prod(map(len, group))
 
-    for texts in names:
-        best = min(groups, key=lambda group: size(joined(group, texts)) - size(group))
-        best[:] = joined(best, texts)
+    for word in words:
+        best = min(groups, key=lambda group: size(joined(group, word)) - size(group))
+        best[:] = joined(best, word)
     return [
         [sum(1 << bit for bit in range(8) if byte in groups[bit][i]) for byte in range(32)]
-        for i in range(4)
+        for i in range(ENDING_LENGTH)
     ]
 
 
-def endings(table: str, attributes: list[Attribute]) -> str:
-    """A NameEndings, for the attributes and for the elements that the reader has to see."""
-    elements = " ".join(TRAITS[trait] for trait in READ_TRAITS.split()).split()
-    names = [[(name + after).encode()[-4:] for after in SEPARATORS + ">"] for name in elements] + [
-        [
-            (before + each.name + after).encode()[-4:]
-            for before in SEPARATORS + '"'
-            for after in SEPARATORS + ">="
-        ]
-        for each in attributes
-    ]
-    words = [0] * (2**ENDING_BITS // 64)
-    for text in itertools.chain(*names):
-        number = int.from_bytes(text, "little") | 0x20202020
-        word, bit = divmod(number * 0x9E3779B1 % 2**32 >> 32 - ENDING_BITS, 64)
-        words[word] |= 1 << bit
-    groups = ", ".join(map(braced, grouped(names)))
-    return f"const NameEndings html_{table}_endings = {{{{{groups}}}, {braced(words)}}};\n"
+def word_key(word: str) -> int:
+    """The last eight letters, as html_find_word() reads them."""
+    return int.from_bytes(word[-8:].encode(), "little") >> (len(word) >= 8)
+
+
+def words(table: str, attributes: list[Attribute]) -> str:
+    """The Words of the attributes, and of the elements that the reader has to see."""
+    uses = {name: ["ELEMENT"] for trait in READ_TRAITS.split() for name in TRAITS[trait].split()}
+    syntaxes: dict[str, set[str]] = {}
+    for each in attributes:
+        syntaxes.setdefault(re.split("[-:]", each.name)[-1], set()).add(each.syntax)
+    for word, own in syntaxes.items():
+        more = ["ONE_URL"] if own == {"URL"} else ["STYLE"] if own == {"CSS"} else []
+        uses.setdefault(word, []).extend(["ATTRIBUTE", *more])
+
+    multiplier, taken = perfect_hash([word_key(word) for word in uses], WORD_SLOT_BITS)
+    cells = ", ".join(
+        f"[{slot}] = {{{word_key(word)}U, {len(word)}, WORD_{' | WORD_'.join(use)}}}"
+        for slot, (word, use) in zip(taken, uses.items())
+    )
+    endings = ", ".join(map(braced, grouped(sorted(uses, key=len))))
+    return f"const Words html_{table}_words = {{{{{endings}}}, {multiplier}U, {{{cells}}}}};\n"
 
 
 def braced(numbers: list[int]) -> str:
@@ -211,13 +225,14 @@ def main(output: str) -> None:
     Path(output).write_text(
         '#include "scan/html/names.h"\n'
         f"G_STATIC_ASSERT(NAME_SLOT_BITS == {SLOT_BITS} && {len(ATTRIBUTES)} < MOST_ATTRIBUTES);\n"
-        f"G_STATIC_ASSERT(ENDING_BITS == {ENDING_BITS});\n"
+        f"G_STATIC_ASSERT(WORD_SLOT_BITS == {WORD_SLOT_BITS});\n"
+        f"G_STATIC_ASSERT(ENDING_LENGTH == {ENDING_LENGTH});\n"
         f"const AttributeSet html_anchor_attributes = {anchors};\n"
         f"const Element html_elements[] = {{\n{''.join(map(element_row, ['', *elements]))}}};\n"
         "const AttributeRule html_attributes[] = {\n"
         f"{''.join(map(attribute_row, [Attribute('', 'ANCHOR', 'OTHER', ''), *ATTRIBUTES]))}}};\n"
-        + endings("url", [each for each in ATTRIBUTES if each.html and each.syntax != "CSS"])
-        + endings("anchor", [each for each in ATTRIBUTES if each.syntax == "ANCHOR"])
+        + words("url", [each for each in ATTRIBUTES if each.html])
+        + words("anchor", [each for each in ATTRIBUTES if each.syntax == "ANCHOR"])
         + slots("element", elements)
         + slots("attribute", [each.name for each in ATTRIBUTES]),
         encoding="ascii",

@@ -1,7 +1,7 @@
 #include "scan/html/reader.h"
 
 #include "bytes/search.h"
-#include "scan/html/sieve.h"
+#include "scan/html/candidates.h"
 #include "scan/html/skip.h"
 
 #define SPACES " \t\n\f\r"
@@ -329,6 +329,7 @@ void html_reader_init(HtmlReader *reader, Span document, HtmlFlags flags)
     reader->at = document.data;
     reader->end = span_end(document);
     reader->after_hidden = (Span){NULL, 0};
+    reader->candidate = span_skip(document, CANDIDATE_MARGIN).data;
     reader->templates = 0;
     reader->tracks_all = false;
     reader->open.count = reader->open.floor = 0;
@@ -343,13 +344,17 @@ TokenKind html_reader_next(HtmlReader *reader, Token *token)
 
 bool html_reader_find(HtmlReader *reader, Token *tag)
 {
-    const NameEndings *endings =
-        reader->flags & HTML_ANCHORS ? &html_anchor_endings : &html_url_endings;
+    const Words *words = reader->flags & HTML_ANCHORS ? &html_anchor_words : &html_url_words;
 
     tag->reader = reader;
     do {
-        if (!is_tracking(reader) && reader->at - reader->document.data >= 3)
-            reader->at = html_sieve(reader->at, reader->end, endings);
+        if (reader->at >= reader->candidate && reader->at < reader->end && !is_tracking(reader)) {
+            Candidate next = html_find_candidate(reader->at, reader->end, words,
+                                                 reader->flags & HTML_SKIP_ABSOLUTE);
+
+            reader->at = next.start;
+            reader->candidate = next.at;
+        }
         read_token(reader, tag);
         if (tag->kind == TOKEN_START_TAG &&
             (tag->kept_count > 0 || (tag->element->traits & (TRAIT_BASE | TRAIT_STYLE))))

@@ -16,6 +16,8 @@ typedef enum {
     HTML_HIDDEN_MARKUP = 1 << 1,
     /* Keep the id and name of every tag, in place of the attributes that hold URLs. */
     HTML_ANCHORS = 1 << 2,
+    /* html_reader_find() may pass over a tag whose URLs are all absolute. */
+    HTML_SKIP_ABSOLUTE = 1 << 3,
 } HtmlFlags;
 
 typedef struct {
@@ -59,8 +61,9 @@ struct HtmlReader {
     Span document;
     HtmlFlags flags;
     const char *at;
-    const char *end;   /* of the document, or of the hidden markup being read */
-    Span after_hidden; /* the rest of the document; no data outside hidden markup */
+    const char *end;       /* of the document, or of the hidden markup being read */
+    Span after_hidden;     /* the rest of the document; no data outside hidden markup */
+    const char *candidate; /* html_reader_find() passes over no token that starts before this */
     size_t templates;
     /* Until an end tag needs the rest, only SVG, MathML and what is in them are tracked. */
     bool tracks_all;
