@@ -4,6 +4,7 @@
 #include "mime/field.h"
 #include "scan/reference.h"
 
+/* In the order of link_field_names. */
 typedef enum {
     HEADER_LOCATION,    /* Content-Location */
     HEADER_URL,         /* one URL */
@@ -15,21 +16,10 @@ typedef enum {
 
 ALWAYS_INLINE HeaderKind header_kind(Span field)
 {
-    static const Span url_headers[] = {
-        [HEADER_LOCATION] = SPAN_INIT("content-location"),
-        [HEADER_URL] = SPAN_INIT("x-url"),
-        [HEADER_LINK] = SPAN_INIT("link"),
-        [HEADER_ARCHIVED_AT] = SPAN_INIT("archived-at"),
-        [HEADER_LIST] = SPAN_INIT("list-help"),
-        SPAN_INIT("list-subscribe"),
-        SPAN_INIT("list-unsubscribe"),
-        SPAN_INIT("list-post"),
-        SPAN_INIT("list-owner"),
-        SPAN_INIT("list-archive"),
-    };
-    size_t index = field_find_name(field, url_headers, G_N_ELEMENTS(url_headers));
+    size_t count = G_N_ELEMENTS(link_field_names);
+    size_t index = field_find_name(field, link_field_names, count);
 
-    return index < G_N_ELEMENTS(url_headers) ? (HeaderKind)MIN(index, HEADER_LIST) : HEADER_OTHER;
+    return index < count ? (HeaderKind)MIN(index, HEADER_LIST) : HEADER_OTHER;
 }
 
 static inline bool header_kind_has_items(HeaderKind kind)

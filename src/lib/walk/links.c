@@ -136,27 +136,35 @@ ALWAYS_INLINE HeaderKind classify(const BasemailOptions *options, Span field)
                : kind;
 }
 
+/* False if it is plain to see that the field at @index, of this @kind, has no wanted link. */
+static bool is_worth_scanning(const LinkFinder *finder, const Entity *entity, size_t index,
+                              HeaderKind kind)
+{
+    Span field = entity_field_at(entity, index);
+
+    if (header_kind_has_items(kind))
+        return finder->consumer->wants_absolute || header_may_have_relative_items(field);
+    /* A Base field has a wrapper as a rule, but is untouchable. */
+    return kind != HEADER_OTHER ||
+           (field_set_has(entity->bracketed, index) && entity->known[FIELD_BASE] != index + 1 &&
+            search_text_nocase(field.data, span_end(field), TEXT_WRAPPER_OPENING) <
+                span_end(field));
+}
+
 void links_find_in_header(LinkFinder *finder, const Part *part)
 {
+    const BasemailOptions *options = finder->call->options;
     const Entity *entity = part->entity;
+    FieldSet fields =
+        options->url_headers != NULL ? ~(FieldSet)0 : entity->named | entity->bracketed;
 
     if (!links_are_wanted(finder, part->scope.base))
         return;
-
-    /* One search of the whole header is much faster than one for each field. */
-    const char *end = span_end(entity->header);
-    const char *wrapper = search_text_nocase(entity->header.data, end, TEXT_WRAPPER_OPENING);
-
-    for (size_t i = 0; i < entity->field_count; i++) {
+    for (size_t i = 0; (i = field_set_next(fields, i)) < entity->field_count; i++) {
         Span field = entity_field_at(entity, i);
-        HeaderKind kind = classify(finder->call->options, field);
+        HeaderKind kind = classify(options, field);
 
-        if (wrapper < span_end(field))
-            wrapper = search_text_nocase(span_end(field), end, TEXT_WRAPPER_OPENING);
-        else if (kind == HEADER_OTHER ||
-                 (header_kind_has_items(kind) && !finder->consumer->wants_absolute &&
-                  !header_may_have_relative_items(field)))
-            continue;
-        scan_field(finder, part, field, kind);
+        if (is_worth_scanning(finder, entity, i, kind))
+            scan_field(finder, part, field, kind);
     }
 }
