@@ -58,32 +58,48 @@ const char *layout_find_from_line(Span body, const char *at, const char **line)
     return *line = end;
 }
 
-static void add_without_carriage_returns(XXH3_state_t *state, Span text)
+void layout_feed_field(Span field, Feed feed, void *state)
+{
+    while (field.length > 0) {
+        Span word = span_between(field.data, search_any(field.data, span_end(field), " \t\r\n"));
+
+        feed(state, word);
+        field = span_skip(field, word.length + 1);
+    }
+}
+
+static void feed_without_carriage_returns(Span text, Feed feed, void *state)
 {
     while (text.length > 0) {
         Span run = span_between(text.data, search_byte(text.data, span_end(text), '\r'));
 
-        XXH3_128bits_update(state, run.data, run.length);
+        feed(state, run);
         text = span_skip(text, run.length + 1);
     }
 }
 
-/* Fields may be folded anew, so only what is not whitespace counts. */
-static void add_words(XXH3_state_t *state, Span text)
+void layout_feed_body(Span body, Feed feed, void *state)
 {
-    while (text.length > 0) {
-        Span word = span_between(text.data, search_any(text.data, span_end(text), " \t\r\n"));
+    body = layout_trim_body(body);
+    for (const char *at = body.data, *from = at; at < span_end(body); at = from++) {
+        const char *line = NULL;
 
-        XXH3_128bits_update(state, word.data, word.length);
-        text = span_skip(text, word.length + 1);
+        from = layout_find_from_line(body, from, &line);
+        feed_without_carriage_returns(span_between(at, line), feed, state);
+        if (from == span_end(body))
+            break;
     }
+}
+
+static void update(void *state, Span bytes)
+{
+    XXH3_128bits_update(state, bytes.data, bytes.length);
 }
 
 Digest fingerprint_of(const Layout *message)
 {
     static const Span identifying[] = {SPAN_INIT("message-id"), SPAN_INIT("date"),
                                        SPAN_INIT("from"), SPAN_INIT("subject")};
-    Span body = layout_trim_body(message->body);
     XXH3_state_t state;
 
     XXH3_INITSTATE(&state);
@@ -93,16 +109,9 @@ Digest fingerprint_of(const Layout *message)
 
         if (field_find_name(field, identifying, G_N_ELEMENTS(identifying)) <
             G_N_ELEMENTS(identifying))
-            add_words(&state, field);
+            layout_feed_field(field, update, &state);
     }
-    for (const char *at = body.data, *from = at; at < span_end(body); at = from++) {
-        const char *line = NULL;
-
-        from = layout_find_from_line(body, from, &line);
-        add_without_carriage_returns(&state, span_between(at, line));
-        if (from == span_end(body))
-            break;
-    }
+    layout_feed_body(message->body, update, &state);
 
     XXH128_hash_t hash = XXH3_128bits_digest(&state);
     return (Digest){hash.high64, hash.low64};

@@ -38,5 +38,14 @@ Span layout_trim_body(Span body);
 /* The first "From " from @at on that has only '>' between it and the start of its @line. */
 const char *layout_find_from_line(Span body, const char *at, const char **line);
 
+typedef void (*Feed)(void *state, Span bytes);
+
+/*
+ * These pass to @feed the bytes that none of those changes affects. A field may be folded anew, so
+ * its whitespace does not count. Backups and the addresses of a site depend on the exact result.
+ */
+void layout_feed_field(Span field, Feed feed, void *state);
+void layout_feed_body(Span body, Feed feed, void *state);
+
 /* A digest of the body and the identifying fields that none of those changes affects. */
 Digest fingerprint_of(const Layout *message);

@@ -161,15 +161,6 @@ static bool copy_one_file(Run *run, const char *path, const Staged *staged, GErr
            copy_write(&pass, staged->fd, staged->path, NULL, error) && add_totals(&pass);
 }
 
-static bool is_within(const char *inner, const char *outer)
-{
-    g_autofree char *real_inner = realpath(inner, NULL);
-    g_autofree char *real_outer = realpath(outer, NULL);
-
-    return real_inner != NULL && real_outer != NULL && g_str_has_prefix(real_inner, real_outer) &&
-           (real_inner[strlen(real_outer)] == '\0' || real_inner[strlen(real_outer)] == '/');
-}
-
 bool mail_make_new(const char *path, const char *target, bool is_folder,
                    bool (*fill)(const Staged *staged, void *data, GError **error), void *data,
                    GError **error)
@@ -188,7 +179,7 @@ bool mail_make_new(const char *path, const char *target, bool is_folder,
         return fail_errno(error, IO_ERROR_CANNOT_CREATE, target);
     if (file_exists(directory, name))
         return fail(error, IO_ERROR_CANNOT_CREATE, target, "exists already");
-    if (is_directory(path) && is_within(folder, path))
+    if (is_directory(path) && path_is_within(folder, path))
         return fail(error, IO_ERROR_CANNOT_CREATE, target, "is inside the source");
     return staged_open(&staged, directory, target, is_folder ? S_IFDIR | S_IRWXU : PRIVATE_FILE,
                        error) &&

@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,6 +28,15 @@ bool file_exists(int parent, const char *name)
     struct stat status;
 
     return fstatat(parent, name, &status, AT_SYMLINK_NOFOLLOW) == 0;
+}
+
+bool path_is_within(const char *inner, const char *outer)
+{
+    g_autofree char *real_inner = realpath(inner, NULL);
+    g_autofree char *real_outer = realpath(outer, NULL);
+
+    return real_inner != NULL && real_outer != NULL && g_str_has_prefix(real_inner, real_outer) &&
+           (real_inner[strlen(real_outer)] == '\0' || real_inner[strlen(real_outer)] == '/');
 }
 
 bool sync_directory(int fd, const char *path, GError **error)

@@ -24,6 +24,9 @@ int open_directory(int parent, const char *name);
 bool directory_exists(int parent, const char *name);
 bool file_exists(int parent, const char *name);
 
+/* Whether both exist, and @inner is @outer or lies under it. */
+bool path_is_within(const char *inner, const char *outer);
+
 /* Puts the names in the directory @fd on disk. */
 bool sync_directory(int fd, const char *path, GError **error);
 
