@@ -25,15 +25,42 @@ bool maildir_keeps_messages_in(const char *path)
     return fd >= 0 && maildir_is_at(fd);
 }
 
-/* The name before its flags. Where a colon is not allowed, mbsync and others use ';' or '!'. */
+/*
+ * Where the flags of @name start, or NULL. They follow a delimiter and "2,". Where a colon is not
+ * allowed, mbsync may use any punctuation, and Samba and Cygwin use a character beyond ASCII.
+ */
+static const char *find_flags(const char *name)
+{
+    const char *colon = strstr(name, ":2,");
+    const char *comma = strrchr(name, ',');
+
+    if (colon != NULL)
+        return colon + strlen(":2,");
+    if (comma == NULL || comma - name < 2 || comma[-1] != '2' || g_ascii_isalnum(comma[-2]) ||
+        comma[1 + strspn(comma + 1, G_CSET_A_2_Z G_CSET_a_2_z)] != '\0')
+        return NULL;
+    return comma + 1;
+}
+
+const char *maildir_flags(const char *name)
+{
+    const char *flags = find_flags(name);
+
+    return flags != NULL ? flags : "";
+}
+
+/* The name before the delimiter of its flags. */
 static Span unique_part(const char *name)
 {
-    const char *flags = g_strrstr(name, "2,");
+    const char *flags = find_flags(name);
 
-    if (strchr(name, ':') == NULL && flags != NULL && flags > name &&
-        byte_is_one_of(flags[-1], ";!"))
-        return span_between(name, flags - 1);
-    return (Span){name, strcspn(name, ":")};
+    if (flags == NULL || flags[-(int)strlen(":2,")] == ':')
+        return (Span){name, strcspn(name, ":")};
+
+    const char *delimiter = flags - strlen(":2,");
+    while (delimiter > name && byte_continues_utf8(*delimiter))
+        delimiter--;
+    return span_between(name, delimiter);
 }
 
 bool maildir_name_needs_lines(const char *name)

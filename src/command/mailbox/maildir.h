@@ -13,6 +13,9 @@ bool maildir_is_message_folder(const char *name);
 /* Whether @path, which has no symbolic links, is such a folder of a Maildir. */
 bool maildir_keeps_messages_in(const char *path);
 
+/* The flags at the end of the message @name, such as "RS", whatever their delimiter. */
+const char *maildir_flags(const char *name);
+
 /* Whether the message @name records its size with CRLF line ends, which takes counting. */
 bool maildir_name_needs_lines(const char *name);
 
