@@ -247,7 +247,7 @@ typedef enum {
     BASEMAIL_ACTION_KEPT,
 } BasemailAction;
 
-/* Why a relative reference is kept as written; basemail_reason_explain() says it in words. */
+/* Why a reference is kept as written; basemail_reason_explain() says it in words. */
 typedef enum {
     BASEMAIL_REASON_NONE,
     BASEMAIL_REASON_NO_BASE,
@@ -265,9 +265,10 @@ typedef enum {
     BASEMAIL_REASON_ENCODING,
     BASEMAIL_REASON_CHARSET,
     BASEMAIL_REASON_AMBIGUOUS,
+    BASEMAIL_REASON_MARKUP,
 } BasemailReason;
 
-#define BASEMAIL_N_REASONS (BASEMAIL_REASON_AMBIGUOUS + 1)
+#define BASEMAIL_N_REASONS (BASEMAIL_REASON_MARKUP + 1)
 
 /* What a reference is for. */
 typedef enum {
@@ -351,7 +352,7 @@ GBytes *basemail_entity_get_content(const BasemailEntity *entity, GError **error
  * @base: (nullable): the base in force
  * @base_source: where that comes from
  * @action: what a rewrite does with it
- * @reason: why, if it is kept
+ * @reason: why, if it is kept, or if it is absolute and not @replaceable
  * @kind: what it is for
  * @text: (nullable): the text of a link or the alternative text of an image, on one line and cut
  *   at 200 characters
@@ -400,7 +401,9 @@ typedef void (*BasemailReferenceFunc)(const BasemailReference *reference, gpoint
  *
  * Returns: (transfer full) (nullable): %NULL for the usual action, a copy of `reference->raw` to
  *   keep the reference as written, or an absolute URL to write instead. The answer counts only
- *   if `reference->replaceable` is true.
+ *   if `reference->replaceable` is true. A URL that would not be read back as it was given, or
+ *   would change how the text around it is read, is not written: the reference then stays, and is
+ *   counted under %BASEMAIL_REASON_MARKUP.
  */
 typedef char *(*BasemailReplaceFunc)(const BasemailReference *reference, gpointer user_data);
 

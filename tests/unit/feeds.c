@@ -11,6 +11,7 @@
 static const Case feeds[] = {
     {"rss2email", RSS LINK("http://feed/")},
     {"the rss2email in Go", "x-rss-link: http://feed/a\n" HTML "<img src='[[http://feed/]]g'>"},
+    {"it writes no Markdown", "X-RSS-Link: http://feed/a\n\nhandlers[name](event)"},
     {"feed2exec", FEED2EXEC LINK("http://feed/")},
     {"an encoded URL",
      "X-RSS-URL: =?utf-8?q?http=3A//feed/=C3=A9/?=\n" LINK("http://feed/%C3%A9/")},

@@ -42,6 +42,7 @@ static const struct {
     [BASEMAIL_REASON_ENCODING] = {"encoding", "the base64 of this part is damaged"},
     [BASEMAIL_REASON_CHARSET] = {"charset", "the text is not valid in its charset"},
     [BASEMAIL_REASON_AMBIGUOUS] = {"ambiguous", "mail clients would not agree on where it leads"},
+    [BASEMAIL_REASON_MARKUP] = {"markup", "an edit would change how the text around it is read"},
 };
 
 const char *basemail_source_name(BasemailSource source)

@@ -24,6 +24,13 @@ size_t feed_find_fields(const Entity *entity, Span fields[MOST_FEED_FIELDS])
     return count;
 }
 
+/* Python's rss2email and feed2exec use html2text. The rss2email in Go writes X-RSS-Link. */
+bool feed_has_markdown(const Entity *entity)
+{
+    return entity_has(entity, FIELD_X_RSS_URL) ||
+           (entity_has(entity, FIELD_ARCHIVED_AT) && is_from_feed2exec(entity));
+}
+
 bool feed_is_url_field(Span field)
 {
     KnownField known = header_classify(field);

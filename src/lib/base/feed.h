@@ -8,5 +8,8 @@
 /* Fills @fields with those of @entity that hold such a URL, the best first. Returns their count. */
 size_t feed_find_fields(const Entity *entity, Span fields[MOST_FEED_FIELDS]);
 
+/* Whether html2text wrote the plain text of @entity, which is then a kind of Markdown. */
+bool feed_has_markdown(const Entity *entity);
+
 /* Whether @field has the name of one of those. */
 bool feed_is_url_field(Span field);

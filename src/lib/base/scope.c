@@ -75,6 +75,8 @@ void scope_init(Scope *scope, Call *call, const Entity *entity, const Scope *out
     *scope = (Scope){
         .declared = read_declared_base(call, entity),
         .is_feed_item = feed_count > 0 || (outer->is_feed_item && !entity->is_message),
+        .has_markdown =
+            feed_count > 0 ? feed_has_markdown(entity) : outer->has_markdown && !entity->is_message,
     };
 
     bool declares = scope->declared != NULL;

@@ -9,7 +9,8 @@ typedef struct {
     const Base *location_base; /* for its Content-Location, which is not relative to itself */
     Base *declared;            /* these two are owned */
     Base *located;
-    bool is_feed_item; /* so its plain text is Markdown, whichever base is in force */
+    bool is_feed_item;
+    bool has_markdown; /* in its plain text, whichever base is in force */
 } Scope;
 
 void scope_init(Scope *scope, Call *call, const Entity *entity, const Scope *outer);

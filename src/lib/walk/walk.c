@@ -146,7 +146,7 @@ static void part_init(Part *part, const Entity *entity, Surroundings outer, Call
     }
     scope_init(&part->scope, call, entity, outer.scope);
     part->syntax = syntax_of_entity(entity);
-    if (part->syntax == SYNTAX_TEXT && part->scope.is_feed_item)
+    if (part->syntax == SYNTAX_TEXT && part->scope.has_markdown)
         part->syntax = SYNTAX_FEED_TEXT;
     part->protection = protection_of(entity, outer.protection,
                                      part->scope.base != outer.scope->base, call->options);
