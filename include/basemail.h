@@ -128,6 +128,35 @@ gssize basemail_url_resolve_into(const BasemailUrl *url, const char *reference, 
  */
 char *basemail_parse_base(const char *value);
 
+/* Maps */
+
+/**
+ * BasemailMap:
+ *
+ * Rules that say where sites have moved. Its functions fail with %BASEMAIL_ERROR_INVALID for a rule
+ * that is malformed, unsafe, at odds with another or part of a cycle, and that rule is left out.
+ */
+typedef struct BasemailMap BasemailMap;
+
+GType basemail_map_get_type(void);
+BasemailMap *basemail_map_new(void);
+BasemailMap *basemail_map_ref(BasemailMap *map);
+void basemail_map_unref(BasemailMap *map);
+
+/**
+ * basemail_map_add_rule:
+ * @rule: `OLD NEW`. OLD is the prefix of a URL, or `*`. NEW is an http, https or ftp URL to take
+ *   its place, or `wayback` for the Wayback Machine's copy as of the message's date.
+ */
+gboolean basemail_map_add_rule(BasemailMap *map, const char *rule, GError **error);
+
+/**
+ * basemail_map_add_rules:
+ * @text: one rule a line, with blank lines and `#` comments. An error names the line, and the
+ *   rules before it have been added.
+ */
+gboolean basemail_map_add_rules(BasemailMap *map, GBytes *text, GError **error);
+
 /* Options */
 
 /**
@@ -222,6 +251,18 @@ void basemail_options_set_strip_base(BasemailOptions *options, gboolean strip);
 /* Search the parts that have no base too, so that basemail_result_count() counts every link. */
 void basemail_options_set_count_all(BasemailOptions *options, gboolean count);
 
+/* Replace a link wrapper, such as Safe Links, with the URL in it. That skips a gateway's check. */
+void basemail_options_set_unwrap(BasemailOptions *options, gboolean unwrap);
+/* Remove utm_* and known click ids from hyperlinks. */
+void basemail_options_set_strip_tracking(BasemailOptions *options, gboolean strip);
+
+/**
+ * basemail_options_set_map:
+ * @map: (nullable): the rules to follow after those two steps. It is not copied, so add no rule to
+ *   it while a call uses @options.
+ */
+void basemail_options_set_map(BasemailOptions *options, BasemailMap *map);
+
 /**
  * basemail_options_get_limits:
  * @limits: (out caller-allocates): the limits now in force
@@ -283,12 +324,42 @@ typedef enum {
     BASEMAIL_KIND_HEADER,
 } BasemailKind;
 
+/* What the options do to the URL of a reference once it is resolved. */
+typedef enum /*< flags >*/ {
+    BASEMAIL_CHANGE_NONE = 0,
+    BASEMAIL_CHANGE_UNWRAPPED = 1 << 0,
+    BASEMAIL_CHANGE_STRIPPED = 1 << 1,
+    BASEMAIL_CHANGE_MOVED = 1 << 2,
+    BASEMAIL_CHANGE_ARCHIVED = 1 << 3,
+} BasemailChanges;
+
+#define BASEMAIL_N_CHANGES 4
+
+/**
+ * BasemailWarnings:
+ * @BASEMAIL_WARNING_NONE: nothing is odd, which does not make the link safe
+ * @BASEMAIL_WARNING_TEXT_MISMATCH: its text is a URL or a host of another registrable domain
+ * @BASEMAIL_WARNING_USERINFO: a user name stands before its host, and may pass for the host
+ * @BASEMAIL_WARNING_IP_ADDRESS: its host is an IP address
+ * @BASEMAIL_WARNING_MIXED_SCRIPT: a label of its host mixes scripts, such as Latin and Cyrillic
+ */
+typedef enum /*< flags >*/ {
+    BASEMAIL_WARNING_NONE = 0,
+    BASEMAIL_WARNING_TEXT_MISMATCH = 1 << 0,
+    BASEMAIL_WARNING_USERINFO = 1 << 1,
+    BASEMAIL_WARNING_IP_ADDRESS = 1 << 2,
+    BASEMAIL_WARNING_MIXED_SCRIPT = 1 << 3,
+} BasemailWarnings;
+
 /* These return static strings, and NULL for NONE and for a value past the last. */
 const char *basemail_source_name(BasemailSource source);
 const char *basemail_action_name(BasemailAction action);
 const char *basemail_kind_name(BasemailKind kind);
 const char *basemail_reason_name(BasemailReason reason);
 const char *basemail_reason_explain(BasemailReason reason);
+/* These two take one flag. */
+const char *basemail_change_name(BasemailChanges change);
+const char *basemail_warning_name(BasemailWarnings warning);
 
 /**
  * BasemailEntity:
@@ -306,6 +377,7 @@ const char *basemail_reason_explain(BasemailReason reason);
  * @base_header: (nullable): the name of the header that @base was read from
  * @suggested_header: (nullable): for a message that has no base, the name of a header that holds a
  *   URL and might serve as one; see basemail_options_add_base_header()
+ * @unsearched: (nullable): why some or all of its content could not be searched for references
  *
  * A message or one of its parts. Only the library makes these, and it may add members.
  */
@@ -322,6 +394,7 @@ typedef struct {
     const char *filename;
     const char *base_header;
     const char *suggested_header;
+    const char *unsearched;
 } BasemailEntity;
 
 GType basemail_entity_get_type(void);
@@ -360,6 +433,13 @@ GBytes *basemail_entity_get_content(const BasemailEntity *entity, GError **error
  * @message_id: (nullable): that of the outermost message, without the angle brackets
  * @replaceable: whether the answer of a #BasemailReplaceFunc is honoured. It is not where an edit
  *   could do harm, as in signed content or for a reference to a part of the message.
+ * @destination: (nullable): @url with every wrapper removed
+ * @host: (nullable): the host of @destination as a browser reads it: decoded, in lower case and
+ *   punycode, and an IPv4 address in dotted form
+ * @wrappers: (array zero-terminated=1): the names of its wrappers, outermost first
+ * @warnings: what is odd about @destination
+ * @date: (nullable): that of the outermost message, as in `2023-01-16T12:00:00Z`
+ * @changes: what the options have done to @url, even if the reference is kept
  *
  * A URL in a message. Only the library makes these, and it may add members.
  */
@@ -377,6 +457,12 @@ typedef struct {
     const char *target;
     const char *message_id;
     gboolean replaceable;
+    const char *destination;
+    const char *host;
+    const char *const *wrappers;
+    BasemailWarnings warnings;
+    const char *date;
+    BasemailChanges changes;
 } BasemailReference;
 
 GType basemail_reference_get_type(void);
@@ -515,6 +601,8 @@ gboolean basemail_result_get_edit(const BasemailResult *result, gsize index, Bas
  * Parts that have no base are searched only with a callback or basemail_options_set_count_all().
  */
 gsize basemail_result_count(const BasemailResult *result, BasemailReason reason);
+/* How many of the resolved references have undergone @change, which is one flag. */
+gsize basemail_result_count_change(const BasemailResult *result, BasemailChanges change);
 
 /**
  * basemail_rewrite_gmime:
@@ -568,6 +656,8 @@ GType basemail_source_get_type(void);
 GType basemail_action_get_type(void);
 GType basemail_reason_get_type(void);
 GType basemail_kind_get_type(void);
+GType basemail_changes_get_type(void);
+GType basemail_warnings_get_type(void);
 GType basemail_page_flags_get_type(void);
 
 #define BASEMAIL_TYPE_ERROR (basemail_error_get_type())
@@ -577,8 +667,11 @@ GType basemail_page_flags_get_type(void);
 #define BASEMAIL_TYPE_ACTION (basemail_action_get_type())
 #define BASEMAIL_TYPE_REASON (basemail_reason_get_type())
 #define BASEMAIL_TYPE_KIND (basemail_kind_get_type())
+#define BASEMAIL_TYPE_CHANGES (basemail_changes_get_type())
+#define BASEMAIL_TYPE_WARNINGS (basemail_warnings_get_type())
 #define BASEMAIL_TYPE_PAGE_FLAGS (basemail_page_flags_get_type())
 #define BASEMAIL_TYPE_URL (basemail_url_get_type())
+#define BASEMAIL_TYPE_MAP (basemail_map_get_type())
 #define BASEMAIL_TYPE_OPTIONS (basemail_options_get_type())
 #define BASEMAIL_TYPE_ENTITY (basemail_entity_get_type())
 #define BASEMAIL_TYPE_REFERENCE (basemail_reference_get_type())
@@ -588,6 +681,7 @@ GType basemail_page_flags_get_type(void);
 
 #ifndef __GI_SCANNER__
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailUrl, basemail_url_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailMap, basemail_map_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailOptions, basemail_options_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailResult, basemail_result_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(BasemailEntity, basemail_entity_free)

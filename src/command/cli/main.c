@@ -189,5 +189,6 @@ int main(int argc, char **argv)
 
     int status = run_command(command, named != NULL, tables, named != NULL ? argv + 1 : argv);
     options_clear(tables);
+    target_options_clear();
     return status;
 }

@@ -14,6 +14,7 @@ command_sources += files(
   'status.c',
   'streams.c',
   'summary.c',
+  'target-options.c',
   'undo.c',
   'view.c',
 )

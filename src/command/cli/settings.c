@@ -116,6 +116,7 @@ static bool configure(BasemailOptions *options, GError **error)
     basemail_options_set_attachments(options, given.attachments);
     basemail_options_set_keep_dkim(options, !given.breaks_dkim);
     basemail_options_set_strip_base(options, given.strip_base);
+    target_options_apply(options);
     return basemail_options_set_base(options, given.base, error) &&
            basemail_options_set_default_scheme(options, given.default_scheme, error) &&
            basemail_options_set_charset(options, given.charset, error) &&

@@ -45,6 +45,31 @@ static const struct {
     [BASEMAIL_REASON_MARKUP] = {"markup", "an edit would change how the text around it is read"},
 };
 
+static const char *const changes[BASEMAIL_N_CHANGES] = {"unwrapped", "stripped", "moved",
+                                                        "archived"};
+
+static const char *const warnings[] = {"text-mismatch", "userinfo", "ip-address", "mixed-script"};
+
+/* @names are in the order of their bits. */
+static const char *name_of_flag(unsigned flag, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (flag == 1U << i)
+            return names[i];
+    }
+    return NULL;
+}
+
+const char *basemail_change_name(BasemailChanges change)
+{
+    return name_of_flag(change, changes, G_N_ELEMENTS(changes));
+}
+
+const char *basemail_warning_name(BasemailWarnings warning)
+{
+    return name_of_flag(warning, warnings, G_N_ELEMENTS(warnings));
+}
+
 const char *basemail_source_name(BasemailSource source)
 {
     return source < G_N_ELEMENTS(sources) ? sources[source] : NULL;

@@ -12,7 +12,7 @@ static gboolean visit(const BasemailOptions *options, GBytes *input, Listener li
     Memory memory;
     g_auto(Call) call;
 
-    call_init(&call, options, g_bytes_get_size(input), &memory);
+    call_init(&call, options, span_of_bytes(input), &memory);
     list_input(input, &listener, &call);
     return call_may_go_on(&call) || call_finish(&call, error);
 }

@@ -6,6 +6,7 @@ library_sources += files(
   'options.c',
   'page.c',
   'rewrite.c',
+  'target-options.c',
   'types.c',
   'url.c',
   'version.c',

@@ -36,6 +36,7 @@ static void clear_options(void *data)
     g_clear_pointer(&options->base_headers, g_ptr_array_unref);
     g_clear_pointer(&options->url_headers, g_ptr_array_unref);
     g_clear_pointer(&options->schemes, g_ptr_array_unref);
+    g_clear_pointer(&options->map, basemail_map_unref);
 }
 
 void basemail_options_unref(BasemailOptions *options)

@@ -24,7 +24,7 @@ GBytes *basemail_render_page(const BasemailOptions *options, GBytes *input, Base
 
     Memory memory;
     g_auto(Call) call;
-    call_init(&call, options, g_bytes_get_size(input), &memory);
+    call_init(&call, options, span_of_bytes(input), &memory);
 
     g_auto(Page) page;
     page_init(&page, &call, flags);

@@ -85,7 +85,7 @@ BasemailResult *basemail_rewrite(const BasemailOptions *options, GBytes *input,
     Rewritten rewritten = {.edits = edits_new(&memory)};
     g_auto(Call) call;
 
-    call_init(&call, options, text.length, &memory);
+    call_init(&call, options, text, &memory);
     if (replace == NULL) {
         rewrite_input(text, NULL, &call, &rewritten);
     } else {

@@ -101,7 +101,7 @@ char *basemail_parse_base(const char *value)
     g_auto(Call) call;
     g_auto(HeaderUrl) written;
 
-    call_init(&call, NULL, 0, &memory);
+    call_init(&call, NULL, SPAN(""), &memory);
     header_url_init(&written, &call, span_of_string(field), HEADER_URL);
 
     Span url = header_url_read(&written);

@@ -1,5 +1,7 @@
 #include "call/call.h"
 
+#include "mime/date.h"
+
 #define SPARE_MEMORY ((size_t)40 << 20)
 #define SPARE_REREADING ((size_t)256 << 10)
 
@@ -15,10 +17,10 @@ static size_t scale(size_t size, size_t factor, size_t spare)
 
 static size_t rereading_allowance(const Call *call)
 {
-    return scale(call->input_size, 3, SPARE_REREADING);
+    return scale(call->input.length, 3, SPARE_REREADING);
 }
 
-void call_init(Call *call, const BasemailOptions *options, size_t input_size, Memory *memory)
+void call_init(Call *call, const BasemailOptions *options, Span input, Memory *memory)
 {
     options = options_or_defaults(options);
 
@@ -26,13 +28,13 @@ void call_init(Call *call, const BasemailOptions *options, size_t input_size, Me
     *call = (Call){
         .options = options,
         .memory = memory,
-        .input_size = input_size,
-        .growth_allowance = scale(input_size, limits->growth_factor, limits->growth_size),
+        .input = input,
+        .growth_allowance = scale(input.length, limits->growth_factor, limits->growth_size),
     };
     /* A host that allows more growth has to allow the memory for it too. */
-    *memory = (Memory){.limit = scale(input_size, MAX(limits->growth_factor, 4) - 2,
+    *memory = (Memory){.limit = scale(input.length, MAX(limits->growth_factor, 4) - 2,
                                       scale(limits->growth_size, 1, SPARE_MEMORY))};
-    if (input_size > limits->message_size)
+    if (input.length > limits->message_size)
         call_exceed(call, LIMIT_MESSAGE);
 }
 
@@ -40,6 +42,19 @@ void call_clear(Call *call)
 {
     g_clear_error(&call->error);
     g_clear_error(&call->omission);
+}
+
+bool call_find_date(Call *call, gint64 *time)
+{
+    if (call->date_state == DATE_NOT_READ) {
+        MailDate date = {0};
+        bool is_found = call->options->content_type == NULL && date_of_message(call->input, &date);
+
+        call->date_state = is_found ? DATE_FOUND : DATE_NONE;
+        call->date = date.time;
+    }
+    *time = call->date;
+    return call->date_state == DATE_FOUND;
 }
 
 void call_fail(Call *call, BasemailError code, const char *message)

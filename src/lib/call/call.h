@@ -28,7 +28,14 @@ typedef struct {
     bool takes_what_fits;
     GError *omission;
 
-    size_t input_size;
+    Span input;
+    enum {
+        DATE_NOT_READ,
+        DATE_NONE,
+        DATE_FOUND
+    } date_state;
+    gint64 date;
+
     size_t growth_allowance;
     gint64 grown;
     size_t derived;
@@ -37,7 +44,7 @@ typedef struct {
 } Call;
 
 /* Sets the limit of @memory, which the buffers of the call share. */
-void call_init(Call *call, const BasemailOptions *options, size_t input_size, Memory *memory);
+void call_init(Call *call, const BasemailOptions *options, Span input, Memory *memory);
 void call_clear(Call *call);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Call, call_clear)
 
@@ -55,6 +62,9 @@ static inline bool call_may_go_on(Call *call)
            (cancellation->cancellable == NULL ||
             !cancellation->check(cancellation->cancellable, &call->error));
 }
+
+/* When the outermost message was sent. A bare part has no date. */
+bool call_find_date(Call *call, gint64 *time);
 
 void call_fail(Call *call, BasemailError code, const char *message);
 void call_exceed(Call *call, Limit limit);

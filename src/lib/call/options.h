@@ -25,6 +25,9 @@ struct BasemailOptions {
     bool keep_dkim;
     bool strip_base;
     bool count_all;
+    bool unwrap;
+    bool strip_tracking;
+    BasemailMap *map; /* or NULL */
     BasemailLimits limits;
     Cancellation cancellation;
 };

@@ -21,7 +21,7 @@ void page_init(Page *page, Call *call, BasemailPageFlags flags)
         .call = call,
         .flags = flags,
         .out = buffer_new(memory),
-        .size_limit = call->input_size + allowance - MIN(allowance / 2, RESERVE),
+        .size_limit = call->input.length + allowance - MIN(allowance / 2, RESERVE),
         .repeat_allowance = allowance / 2,
         .trees = buffer_new(memory),
         .marks = buffer_new(memory),
