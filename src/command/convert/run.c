@@ -11,6 +11,8 @@ void totals_add(Totals *totals, const Totals *more)
     totals->foreign_files += more->foreign_files;
     for (size_t i = 0; i < BASEMAIL_N_REASONS; i++)
         totals->links[i] += more->links[i];
+    for (size_t i = 0; i < BASEMAIL_N_CHANGES; i++)
+        totals->changes[i] += more->changes[i];
 }
 
 void run_add(Run *run, const Totals *totals)

@@ -14,9 +14,10 @@ typedef struct {
     guint64 refused;
     guint64 incomplete; /* pages that lack some of their message */
     guint64 failed_files;
-    guint64 skipped_files;             /* not read as mail */
-    guint64 foreign_files;             /* those of them that hold mail in a form we cannot read */
-    guint64 links[BASEMAIL_N_REASONS]; /* as basemail_result_count() */
+    guint64 skipped_files;               /* not read as mail */
+    guint64 foreign_files;               /* those of them that hold mail in a form we cannot read */
+    guint64 links[BASEMAIL_N_REASONS];   /* as basemail_result_count() */
+    guint64 changes[BASEMAIL_N_CHANGES]; /* as basemail_result_count_change() */
 } Totals;
 
 typedef struct {
