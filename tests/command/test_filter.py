@@ -111,6 +111,18 @@ def test_help_has_examples(command):
     assert f"Examples:\n  basemail {command}" in text
 
 
+def test_help_opens_with_the_commands():
+    first, second, *_ = run("--help").stdout.decode().splitlines()
+    assert first.startswith("Commands") and second.split()[0] == "view"
+
+
+def test_an_option_without_effect_is_accepted_but_not_offered():
+    assert b"dkim" not in run("links", "--help").stdout
+    assert b"--no-keep-dkim" in run("convert", "--help").stdout
+    done = run("links", "--no-keep-dkim", "--strip-base", input=message(1))
+    assert done.stdout == b"http://a/1\n"
+
+
 def test_a_refused_message_passes_through_and_is_named():
     data = mbox([message(1), TOO_DEEP, message(3)])
     done = run(input=data)

@@ -12,6 +12,7 @@ typedef struct {
     const char *examples;
     /* The shared tables of settings.h that it takes, and its own. */
     const Option *options[MOST_OPTION_TABLES];
+    const char *unlisted; /* those of their options that it accepts but has no use for */
     int (*run)(Settings *settings, char **operands);
 } Command;
 

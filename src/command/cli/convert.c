@@ -130,7 +130,7 @@ static int run_convert(Settings *settings, char **operands)
 const Command convert_command = {
     .name = "convert",
     .operands = "SOURCE DEST | --in-place PATH... | --dry-run PATH...",
-    .summary = "Convert an mbox, Maildir, MH folder or tree of messages",
+    .summary = "Rewrite a whole archive, or make a web site of it",
     .examples = "  basemail convert --dry-run -v Maildir\n"
                 "  basemail convert inbox.mbox absolute.mbox\n"
                 "  basemail convert --in-place Maildir inbox.mbox\n"

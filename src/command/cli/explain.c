@@ -150,9 +150,10 @@ static int run_explain(Settings *settings, char **operands)
 const Command explain_command = {
     .name = "explain",
     .operands = "[FILE]",
-    .summary = "Show each part's base, where it comes from, and what becomes of each link",
+    .summary = "Show each part's base, and what becomes of each link",
     .examples = "  basemail explain message.eml\n"
                 "  basemail explain --base https://example.org/news/ < message.eml",
     .options = {MESSAGE_OPTIONS},
+    .unlisted = "keep-dkim strip-base",
     .run = run_explain,
 };

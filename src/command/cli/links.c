@@ -157,9 +157,10 @@ static int run_links(Settings *settings, char **operands)
 const Command links_command = {
     .name = "links",
     .operands = "[PATH...]",
-    .summary = "List every URL, resolved, one a line",
+    .summary = "List every link and where it really leads",
     .examples = "  basemail links --kind link --unique --text message.eml\n"
                 "  basemail links --json Maildir",
     .options = {options, MESSAGE_OPTIONS},
+    .unlisted = "attachments keep-dkim no-keep-dkim strip-base",
     .run = run_links,
 };

@@ -25,8 +25,8 @@ static const Option general_options[] = {
 };
 
 static const Command *const commands[] = {
-    &rewrite_command, &view_command, &links_command,   &explain_command,
-    &convert_command, &undo_command, &resolve_command, &parse_command,
+    &view_command, &links_command,   &rewrite_command, &convert_command,
+    &undo_command, &explain_command, &resolve_command, &parse_command,
 };
 
 static const Command *find_command(const char *name)
@@ -77,18 +77,25 @@ static int print_and_close(const char *text)
     return fputs(text, stdout) >= 0 && fclose(stdout) == 0 ? EX_OK : EX_TEMPFAIL;
 }
 
+static void append_overview(GString *text)
+{
+    g_string_append(text, "Commands, each with its own --help:\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        g_string_append_printf(text, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
+    g_string_append(text, "\nWithout a command, basemail is the filter \"rewrite\".\n\n");
+}
+
 static int print_help(const Command *command, bool is_named, const Option *const *tables)
 {
     g_autoptr(GString) text = g_string_new(NULL);
 
-    g_string_printf(text, "Usage:\n  basemail %s [OPTION...] %s\n\n%s\n\nOptions:\n",
-                    is_named ? command->name : "[COMMAND]", command->operands, command->summary);
-    options_append_help(tables, text);
-    if (command == &rewrite_command) {
-        g_string_append(text, "\nCommands, each with its own --help:\n");
-        for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-            g_string_append_printf(text, "  %-9s%s\n", commands[i]->name, commands[i]->summary);
-    }
+    if (is_named)
+        g_string_append_printf(text, "%s.\n\n", command->summary);
+    else
+        append_overview(text);
+    g_string_append_printf(text, "Usage:\n  basemail %s [OPTION...] %s\n",
+                           is_named ? command->name : "[rewrite]", command->operands);
+    options_append_help(tables, command->unlisted, text);
     g_string_append_printf(text, "\nExamples:\n%s\n", command->examples);
     return print_and_close(text->str);
 }

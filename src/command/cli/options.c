@@ -106,20 +106,34 @@ void options_clear(const Option *const *tables)
     }
 }
 
-void options_append_help(const Option *const *tables, GString *help)
+static void append_line(const Option *option, GString *help)
 {
+    size_t start = help->len;
+
+    g_string_append(help, "  ");
+    if (option->letter != 0)
+        g_string_append_printf(help, "-%c, ", option->letter);
+    g_string_append_printf(help, "--%s", option->name);
+    if (option->argument != NULL)
+        g_string_append_printf(help, "=%s", option->argument);
+    g_string_append_printf(help, "%*s%s\n", MAX(HELP_COLUMN - (int)(help->len - start), 2), "",
+                           option->help);
+}
+
+void options_append_help(const Option *const *tables, const char *unlisted, GString *help)
+{
+    const char *heading = "Options";
+
     for (; *tables != NULL; tables++) {
         for (const Option *option = *tables; option->name != NULL; option++) {
-            size_t start = help->len;
-
-            g_string_append(help, "  ");
-            if (option->letter != 0)
-                g_string_append_printf(help, "-%c, ", option->letter);
-            g_string_append_printf(help, "--%s", option->name);
-            if (option->argument != NULL)
-                g_string_append_printf(help, "=%s", option->argument);
-            g_string_append_printf(help, "%*s%s\n", MAX(HELP_COLUMN - (int)(help->len - start), 2),
-                                   "", option->help);
+            if (option->heading != NULL)
+                heading = option->heading;
+            if (unlisted != NULL && span_in_list_nocase(span_of_string(option->name), unlisted))
+                continue;
+            if (heading != NULL)
+                g_string_append_printf(help, "\n%s:\n", heading);
+            heading = NULL;
+            append_line(option, help);
         }
     }
 }

@@ -3,7 +3,8 @@
 
 #include "bytes/span.h"
 
-/* Exactly one of the last four members is set. A table ends with an entry that has no name. */
+/* Exactly one of flag, text, texts and parse is set. A table ends with an entry that has no name.
+ */
 typedef struct {
     const char *name;
     char letter;          /* or 0 */
@@ -14,6 +15,8 @@ typedef struct {
     const char **text;
     GPtrArray **texts; /* for a repeatable option; NULL until it is given */
     bool (*parse)(const char *argument, GError **error);
+
+    const char *heading; /* in the help, of the group that this option starts */
 } Option;
 
 /*
@@ -25,7 +28,8 @@ GPtrArray *options_parse(const Option *const *tables, char **arguments, GError *
 /* Frees the lists that options_parse() made. */
 void options_clear(const Option *const *tables);
 
-void options_append_help(const Option *const *tables, GString *help);
+/* Leaves out the options that are named in @unlisted, a list for span_in_list_nocase(). */
+void options_append_help(const Option *const *tables, const char *unlisted, GString *help);
 
 /* Sets @error to "OPTION is CHOICES, not 'ARGUMENT'" and returns false. */
 bool option_reject(GError **error, const char *option, const char *argument, const char *choices);

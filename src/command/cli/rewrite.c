@@ -41,10 +41,10 @@ static int run_rewrite(Settings *settings, char **operands)
 const Command rewrite_command = {
     .name = "rewrite",
     .operands = "[FILE]",
-    .summary = "Make the relative URLs in a message or mbox absolute",
+    .summary = "Make the links of a message absolute, and change nothing else",
     .examples = "  basemail < message.eml > absolute.eml\n"
                 "  basemail --base https://example.org/news/ -o absolute.eml message.eml\n"
                 "  basemail --format message --no-keep-dkim --backup < message.eml",
-    .options = {MESSAGE_OPTIONS, options},
+    .options = {options, MESSAGE_OPTIONS},
     .run = run_rewrite,
 };

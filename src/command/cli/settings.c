@@ -62,7 +62,8 @@ const Option rules_options[] = {
 };
 
 const Option base_options[] = {
-    {"base", 0, "URL", "The URL the message was retrieved from", .text = &given.base},
+    {"base", 0, "URL", "The URL the message was retrieved from", .text = &given.base,
+     .heading = "How mail is read"},
     {"base-header", 0, "NAME", "Take that URL from this header; repeatable",
      .texts = &given.base_headers},
     {"header", 0, "NAME", "One more header that holds a URL; repeatable",
@@ -76,7 +77,8 @@ const Option base_options[] = {
 };
 
 const Option rewrite_options[] = {
-    {"attachments", 0, NULL, "Rewrite attached files too", .flag = &given.attachments},
+    {"attachments", 0, NULL, "Rewrite attached files too", .flag = &given.attachments,
+     .heading = "What a rewrite may change"},
     {"keep-dkim", 0, NULL, "Leave DKIM-signed messages alone, as by default", .parse = keep_dkim},
     {"no-keep-dkim", 0, NULL, "Rewrite them, which breaks their signatures",
      .flag = &given.breaks_dkim},
@@ -86,13 +88,15 @@ const Option rewrite_options[] = {
 };
 
 const Option page_options[] = {
-    {"no-headers", 0, NULL, "Leave the headers out of the page", .flag = &given.hides_headers},
+    {"no-headers", 0, NULL, "Leave the headers out of the page", .flag = &given.hides_headers,
+     .heading = "What is shown"},
     {"remote", 0, NULL, "Let the page load images, styles and fonts", .flag = &given.loads_remote},
     {0},
 };
 
 const Option run_options[] = {
-    {"format", 0, "FORMAT", "auto, message, mbox, html, css or text", .parse = parse_format},
+    {"format", 0, "FORMAT", "auto, message, mbox, html, css or text", .parse = parse_format,
+     .heading = "Input and reporting"},
     {"strict", 0, NULL, "Exit 65 if a limit or fault left anything", .flag = &given.strict},
     {"jobs", 'j', "N", "Threads; one a core by default", .parse = parse_jobs},
     {"verbose", 'v', NULL, "Say more, and end with a summary", .flag = &given.verbose},

@@ -36,7 +36,7 @@ extern const Option page_options[];    /* what an HTML page shows and loads */
 extern const Option run_options[];     /* the input's format, threads, and what is said */
 
 /* What a Command takes if it can rewrite. */
-#define MESSAGE_OPTIONS base_options, rules_options, target_options, rewrite_options, run_options
+#define MESSAGE_OPTIONS target_options, base_options, rules_options, rewrite_options, run_options
 
 /* Call this once, after the options have been parsed. */
 Settings *settings_apply(GError **error);

@@ -53,7 +53,8 @@ static bool parse_map_file(const char *path, GError **error)
 }
 
 const Option target_options[] = {
-    {"unwrap", 0, NULL, "Take links out of Safe Links and other wrappers", .flag = &given.unwrap},
+    {"unwrap", 0, NULL, "Take links out of Safe Links and other wrappers", .flag = &given.unwrap,
+     .heading = "Where links lead"},
     {"strip-tracking", 0, NULL, "Remove utm_* and click ids from links",
      .flag = &given.strip_tracking},
     {"map", 0, "RULE", "'OLD NEW' for a site that moved; repeatable", .parse = parse_map},

@@ -181,6 +181,7 @@ const Command view_command = {
     .examples = "  basemail view --open message.eml\n"
                 "  basemail view --message 3 -o page.html inbox.mbox\n"
                 "  basemail view --no-headers < message.eml | w3m -T text/html",
-    .options = {options, page_options, base_options, rules_options, target_options, run_options},
+    .options = {options, page_options, target_options, base_options, rules_options, run_options},
+    .unlisted = "jobs",
     .run = run_view,
 };
