@@ -172,7 +172,7 @@ def test_a_part_is_embedded_however_it_is_named(markup, folder):
     page = shown(multipart(
         "related", html(markup, f"Content-Location: {folder}b\n"),
         part("image/png", png(), f"Content-ID: <i>\nContent-Location: {folder}i.png\n"),
-        part("text/css", "a {b: url(../i.png)}", f"Content-Location: {folder}s/a.css\n"),
+        part("text/css", "a {background: url(../i.png)}", f"Content-Location: {folder}s/a.css\n"),
         headers=HEADERS,
     ))
     assert PNG in page.source and "figure" not in dict(page.tags) and "i.png" not in page.source
@@ -182,7 +182,7 @@ def test_imports_and_frames_nest_and_cycles_end():
     page = view(multipart(
         "related", html("<style>@import 'cid:a';</style><iframe src=cid:f></iframe>"),
         part("text/css", "@import url(cid:b);", "Content-ID: <a>\n"),
-        part("text/css", "@import 'cid:a'; p {b: url(cid:i)}", "Content-ID: <b>\n"),
+        part("text/css", "@import 'cid:a'; p {background: url(cid:i)}", "Content-ID: <b>\n"),
         html("<iframe src=cid:f></iframe><a href=https://a.example>framed", "Content-ID: <f>\n"),
         image("i"), headers=HEADERS,
     ))
@@ -199,12 +199,12 @@ def test_a_frame_too_large_for_a_url_is_written_in_place():
 
 
 @pytest.mark.parametrize("css, written", [
-    ("a{b:'</style><c&d' e<1}", r"a{b:'\00003C/style>\00003Cc\000026d' e<1}"),
-    ("<!--a\r\nb\fc", " a\nb\nc"),
-    ("a{b:image-set(var(--c) 1x)}", "a{b:image-set(basemail-disarmed(--c) 1x)}"),
-    ("a{fill:url(#b);background:url(#b)}", "a{fill:url(#b);background:url(data:,)}"),
-    ("a{b:url('c (d)&e,')}", r"a{b:url('https://example.org/c%20\000028d\000029\000026e%2C')}"),
-    ("@import 'data:text/css,a';", r"@\000069mport 'data:,';"),
+    ("a{b:'</style><c&d' e<1}", r'a{b:"\3C /style>\3C c\26 d" e<1}'),
+    ("<!--a/* url(b) */c", "/**/a/**/c"),
+    ("a{b:image-set(var(--c) 1x)}", "a{b:basemail-disarmed(var(--c) 1x)}"),
+    ("a{fill:url(#b);background:url(#b)}", 'a{fill:url("#b");background:url("data:,")}'),
+    ("a{src:url('c (d)&e,')}", r'a{src:url("https://example.org/c \28 d)\26 e%2C")}'),
+    ("@import 'data:text/css,a';", '@import "data:,";'),
 ])
 def test_css_stays_css(css, written):
     sheet = part("text/css", css.encode(), "Content-Location: https://example.org/s\n")
@@ -244,9 +244,9 @@ def test_remote_images_are_counted_or_let_in():
 
 
 def test_a_saved_page_is_the_whole_page_unless_it_was_delivered():
-    saved = saved_page("<!doctype html><body class=a><a href=page.html#b>x</a>")
+    saved = saved_page("<!doctype html><body class=a><a href=page.html#b id=b>x</a>")
     assert view(saved).startswith("<!DOCTYPE html>")
-    assert view(saved).endswith('<body class="a"><a href="#b">x</a>')
+    assert view(saved).endswith('<body class="a"><a href="#b" id="b">x</a>')
     assert "Saved by Blink" in shown("Received: by example.net\n" + saved).text
 
 

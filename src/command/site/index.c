@@ -2,7 +2,6 @@
 
 #include "bytes/search.h"
 #include "mime/gmime.h"
-#include "page/escape.h"
 #include "page/shell.h"
 #include "site/style-sheets.h"
 
@@ -10,16 +9,15 @@
 
 #define MAX_CELL 300
 #define MAX_DATE 100
-/* A row is made before its message has a number. Until then, this byte stands for its path. */
-#define PATH_MARK '\1'
 
 static void append_label(Span text, Buffer *out)
 {
     Span shown = span_head_utf8(text, MAX_CELL);
 
-    escape_label(out, shown);
+    buffer_append(out, shown);
     if (shown.length < text.length)
-        APPEND(out, "&hellip;");
+        buffer_append(out, SPAN("…"));
+    buffer_append_byte(out, '\0');
 }
 
 /* The time is shown as on the sender's clock, which is how the message gives it too. */
@@ -36,7 +34,7 @@ static gint64 append_date(const char *text, Buffer *out)
     g_snprintf(shown, sizeof shown, "%04d-%02d-%02d %02d:%02d", g_date_time_get_year(date),
                g_date_time_get_month(date), g_date_time_get_day_of_month(date),
                g_date_time_get_hour(date), g_date_time_get_minute(date));
-    buffer_append(out, span_of_string(shown));
+    append_label(span_of_string(shown), out);
     return g_date_time_to_unix(date);
 }
 
@@ -55,30 +53,20 @@ gint64 index_append_cells(const IndexHeaders *headers, Buffer *cells)
     Span from = span_trim(span_of_string(headers->from != NULL ? headers->from : ""));
     Span subject = span_trim(span_of_string(headers->subject != NULL ? headers->subject : ""));
 
-    APPEND(cells, "<td>");
+    gint64 time = append_date(headers->date != NULL ? headers->date : "", cells);
 
-    gint64 time = headers->date != NULL ? append_date(headers->date, cells) : G_MININT64;
-    APPEND(cells, "</td><td title=\"");
     append_label(from, cells);
-    APPEND(cells, "\"><bdi>");
     append_label(name_of(from), cells);
-    APPEND(cells, "</bdi></td><td><a href=\"");
-    buffer_append_byte(cells, PATH_MARK);
-    APPEND(cells, "\"><bdi>");
     append_label(subject.length > 0 ? subject : SPAN("(no subject)"), cells);
-    APPEND(cells, "</bdi></a></td>");
     return time;
 }
 
 size_t index_add(Index *index, gint64 time, Span cells)
 {
-    const char *mark = search_byte(cells.data, span_end(cells), PATH_MARK);
-    IndexRow row = {time, BUFFER_COUNT(&index->rows, IndexRow) + 1, index->text.length, 0};
+    IndexRow row = {time, BUFFER_COUNT(&index->rows, IndexRow) + 1, index->text.length,
+                    cells.length};
 
-    buffer_append(&index->text, span_between(cells.data, mark));
-    index_append_message_path(row.number, &index->text);
-    buffer_append(&index->text, span_skip(span_between(mark, span_end(cells)), 1));
-    row.length = index->text.length - row.cells;
+    buffer_append(&index->text, cells);
     BUFFER_PUSH(&index->rows, row);
     return row.number;
 }
@@ -110,75 +98,115 @@ size_t index_sort(Index *index)
 
 void index_append_page_path(size_t number, Buffer *out)
 {
-    APPEND(out, "index");
+    buffer_append(out, SPAN("index"));
     if (number > 1) {
-        APPEND(out, "-");
+        buffer_append(out, SPAN("-"));
         buffer_append_number(out, number);
     }
-    APPEND(out, ".html");
+    buffer_append(out, SPAN(".html"));
 }
 
 void index_append_message_path(size_t number, Buffer *out)
 {
-    APPEND(out, INDEX_MESSAGE_FOLDER "/");
+    buffer_append(out, SPAN(INDEX_MESSAGE_FOLDER "/"));
     buffer_append_number(out, number);
-    APPEND(out, ".html");
+    buffer_append(out, SPAN(".html"));
 }
 
-static void append_link(size_t number, const char *label, Buffer *out)
+static void open_link(void (*append_path)(size_t, Buffer *), size_t number, Writer *out)
 {
-    APPEND(out, " <a href=\"");
-    index_append_page_path(number, out);
-    APPEND(out, "\">");
-    buffer_append(out, span_of_string(label));
-    APPEND(out, "</a>");
+    Memory memory = {0};
+    g_auto(Buffer) path = buffer_new(&memory);
+
+    append_path(number, &path);
+    writer_open(out, "a", NULL);
+    writer_attribute(out, SPAN("href"), buffer_span(&path), AS_URL);
 }
 
-static void append_navigation(size_t number, size_t count, Buffer *out)
+static void write_link(size_t number, const char *label, Writer *out)
 {
+    writer_words(out, " ");
+    open_link(index_append_page_path, number, out);
+    writer_words(out, label);
+    writer_close(out, "a");
+}
+
+static void write_element(const char *name, const char *text, Writer *out)
+{
+    writer_open(out, name, NULL);
+    writer_text(out, span_of_string(text), AS_LABEL);
+    writer_close(out, name);
+}
+
+static void write_navigation(size_t number, size_t count, Writer *out)
+{
+    g_autofree char *position = g_strdup_printf("Page %zu of %zu", number, count);
+
     if (count == 1)
         return;
-    APPEND(out, "<nav><span>Page ");
-    buffer_append_number(out, number);
-    APPEND(out, " of ");
-    buffer_append_number(out, count);
-    APPEND(out, "</span>");
+    writer_open(out, "nav", NULL);
+    write_element("span", position, out);
     if (number > 1) {
-        append_link(1, "Newest", out);
-        append_link(number - 1, "Newer", out);
+        write_link(1, "Newest", out);
+        write_link(number - 1, "Newer", out);
     }
     if (number < count) {
-        append_link(number + 1, "Older", out);
-        append_link(count, "Oldest", out);
+        write_link(number + 1, "Older", out);
+        write_link(count, "Oldest", out);
     }
-    APPEND(out, "</nav>\n");
+    writer_close_line(out, "nav");
 }
 
-void index_append_page(const Index *index, size_t number, const char *title, Buffer *out)
+static void write_row(const Index *index, const IndexRow *row, Writer *out)
+{
+    const char *date = index->text.data + row->cells;
+    const char *from = strchr(date, '\0') + 1;
+    const char *name = strchr(from, '\0') + 1;
+
+    writer_open(out, "tr", NULL);
+    write_element("td", date, out);
+    writer_open(out, "td", NULL);
+    writer_attribute(out, SPAN("title"), span_of_string(from), AS_LABEL);
+    write_element("bdi", name, out);
+    writer_close(out, "td");
+    writer_open(out, "td", NULL);
+    open_link(index_append_message_path, row->number, out);
+    write_element("bdi", strchr(name, '\0') + 1, out);
+    writer_close(out, "a");
+    writer_close(out, "td");
+    writer_close_line(out, "tr");
+}
+
+void index_append_page(const Index *index, size_t number, const char *title, Buffer *page)
 {
     const IndexRow *rows = BUFFER_ITEMS(&index->rows, IndexRow);
     size_t count = BUFFER_COUNT(&index->rows, IndexRow);
     size_t first = (number - 1) * INDEX_ROWS_ON_A_PAGE;
-    g_auto(Buffer) heading = buffer_new(out->memory);
+    g_autoptr(Writer) out = writer_new(page->memory, WRITER_UNLIMITED);
+    Head head = {.title = span_of_string(title), .style = INDEX_CSS};
 
-    append_label(span_of_string(title), &heading);
-    shell_append_opening(SPAN(""), BASEMAIL_PAGE_DEFAULT, buffer_span(&heading),
-                         SPAN("<style>" INDEX_CSS "</style>\n"), out);
-    APPEND(out, "<header><h1>");
-    buffer_append(out, buffer_span(&heading));
-    APPEND(out, "</h1><small>");
-    buffer_append_number(out, count);
-    buffer_append(out, count == 1 ? SPAN(" message") : SPAN(" messages"));
-    APPEND(out, "</small></header>\n");
-    append_navigation(number, count_pages(index), out);
-    APPEND(out,
-           "<table><thead><tr><th>Date</th><th>From</th><th>Subject</th></tr></thead><tbody>\n");
-    for (size_t i = first; i < MIN(count, first + INDEX_ROWS_ON_A_PAGE); i++) {
-        APPEND(out, "<tr>");
-        buffer_append(out, (Span){index->text.data + rows[i].cells, rows[i].length});
-        APPEND(out, "</tr>\n");
-    }
-    APPEND(out, "</tbody></table>\n");
-    append_navigation(number, count_pages(index), out);
-    APPEND(out, SHELL_CLOSING);
+    shell_open(out, &head);
+    writer_open(out, "header", NULL);
+    write_element("h1", title, out);
+    writer_open(out, "small", NULL);
+    writer_number(out, count);
+    writer_words(out, count == 1 ? " message" : " messages");
+    writer_close(out, "small");
+    writer_close_line(out, "header");
+    write_navigation(number, count_pages(index), out);
+    writer_open(out, "table", NULL);
+    writer_open(out, "thead", NULL);
+    write_element("th", "Date", out);
+    write_element("th", "From", out);
+    write_element("th", "Subject", out);
+    writer_close_line(out, "thead");
+    for (size_t i = first; i < MIN(count, first + INDEX_ROWS_ON_A_PAGE) && !page->memory->exhausted;
+         i++)
+        write_row(index, &rows[i], out);
+    writer_close_line(out, "table");
+    write_navigation(number, count_pages(index), out);
+    shell_close(out, &head);
+
+    g_autoptr(GBytes) bytes = writer_finish(out);
+    buffer_append(page, span_of_bytes(bytes));
 }

@@ -33,5 +33,5 @@ GBytes *basemail_render_page(const BasemailOptions *options, GBytes *input, Base
     bool is_done = call_finish(&call, error);
     if (omissions != NULL)
         *omissions = is_done ? describe_omissions(&page) : NULL;
-    return is_done ? g_bytes_new_take(g_steal_pointer(&page.out.data), page.out.length) : NULL;
+    return is_done ? writer_finish(page.writer) : NULL;
 }

@@ -30,14 +30,14 @@ bool files_append_name(const Part *part, Buffer *out)
     while (start > buffer_span(&text).data && !byte_is_one_of(start[-1], "/\\") &&
            (end - start < MAX_NAME || byte_continues_utf8(*start)))
         start--;
-    escape_label(out, span_between(start, end));
+    buffer_append(out, span_between(start, end));
     return start < end;
 }
 
 static void append_name_or_number(const Part *part, Buffer *out)
 {
     if (!files_append_name(part, out)) {
-        APPEND(out, "part-");
+        buffer_append(out, SPAN("part-"));
         part_append_number(part, out);
     }
 }
@@ -54,7 +54,7 @@ static void append_size(size_t size, Buffer *out)
         return;
     }
     buffer_append_number(out, tenths / 10);
-    APPEND(out, ".");
+    buffer_append(out, SPAN("."));
     buffer_append_number(out, tenths % 10);
     buffer_append(out, span_of_string(unit));
 }
@@ -62,84 +62,99 @@ static void append_size(size_t size, Buffer *out)
 static void append_description(const Part *part, size_t size, Buffer *out)
 {
     resource_append_type(part->entity, out);
-    APPEND(out, ", ");
+    buffer_append(out, SPAN(", "));
     append_size(size, out);
     if (span_in_list_nocase(part->entity->subtype,
                             "pgp-signature pkcs7-signature x-pkcs7-signature"))
-        APPEND(out, ", a signature that was not checked");
+        buffer_append(out, SPAN(", a signature that was not checked"));
 }
 
-static void append_id(const Page *page, const Part *part, Buffer *out)
+static void write_description(const Page *page, const Part *part, size_t size, Writer *out)
 {
-    APPEND(out, " id=\"");
-    resource_append_part_id(page, part, out);
-    APPEND(out, "\"");
+    g_auto(Buffer) text = buffer_new(page->call->memory);
+
+    append_description(part, size, &text);
+    writer_text(out, buffer_span(&text), AS_TEXT);
+}
+
+static void write_name(Span name, Writer *out)
+{
+    writer_open(out, "bdi", NULL);
+    writer_text(out, name, AS_LABEL);
+    writer_close(out, "bdi");
 }
 
 void files_write_image(Page *page, const Part *part)
 {
-    Buffer *out = &page->out;
-    size_t start = out->length;
+    g_auto(Buffer) name = buffer_new(page->call->memory);
+    Writer *out = page->writer;
+    WriterMark start = writer_mark(out);
 
     /* Apple Mail keeps the parts of a .partial.emlx file in other files. */
     if (span_trim(part->entity->body).length == 0) {
         page_note_problem(page, PROBLEM_ABSENT_PART);
         return;
     }
-    APPEND(out, "<figure");
-    append_id(page, part, out);
-    APPEND(out, "><img alt=\"image\" src=\"");
+    append_name_or_number(part, &name);
+    writer_open(out, "figure", NULL);
+    resource_write_part_id(page, part, out);
+    writer_open(out, "img", NULL);
+    writer_set(out, "alt", "image");
+    writer_set(out, "src", "");
 
-    size_t size = resource_append_part(page, part, out);
-    APPEND(out, "\"><figcaption><bdi>");
-    append_name_or_number(part, out);
-    APPEND(out, "</bdi> (");
-    append_description(part, size, out);
-    APPEND(out, ")</figcaption></figure>\n");
+    size_t size = resource_write_part(page, part, out);
+    writer_open(out, "figcaption", NULL);
+    write_name(buffer_span(&name), out);
+    writer_words(out, " (");
+    write_description(page, part, size, out);
+    writer_words(out, ")");
+    writer_close(out, "figcaption");
+    writer_close_line(out, "figure");
     page->shows_content = true;
-    if (!page_has_room(page, out))
-        out->length = start;
+    writer_commit(out, start);
 }
 
-static bool append_download(Page *page, const Part *part, Buffer *out)
+static bool write_download(Page *page, const Part *part, Writer *out)
 {
-    size_t start = out->length;
+    g_auto(Buffer) name = buffer_new(page->call->memory);
+    WriterMark start = writer_mark(out);
 
-    APPEND(out, "<li");
-    append_id(page, part, out);
-    APPEND(out, "><a download=\"");
-    append_name_or_number(part, out);
-    APPEND(out, "\" href=\"");
+    append_name_or_number(part, &name);
+    writer_open(out, "li", NULL);
+    resource_write_part_id(page, part, out);
+    writer_open(out, "a", NULL);
+    writer_attribute(out, SPAN("download"), buffer_span(&name), AS_LABEL);
+    writer_set(out, "href", "");
 
-    size_t size = resource_append_download(page, part, out);
-    APPEND(out, "\"><bdi>");
-    append_name_or_number(part, out);
-    APPEND(out, "</bdi></a> <small>");
-    append_description(part, size, out);
-    APPEND(out, "</small></li>\n");
-    if (!page_has_room(page, out))
-        out->length = start;
-    return out->length > start;
+    size_t size = resource_write_download(page, part, out);
+    write_name(buffer_span(&name), out);
+    writer_close(out, "a");
+    writer_words(out, " ");
+    writer_open(out, "small", NULL);
+    write_description(page, part, size, out);
+    writer_close(out, "small");
+    writer_close_line(out, "li");
+    return writer_commit(out, start);
 }
 
-size_t files_append_list(Page *page, const Part *message, Buffer *out)
+size_t files_write_list(Page *page, const Part *message, Writer *out)
 {
-    size_t start = out->length;
+    WriterMark start = writer_mark(out);
     size_t count = 0;
 
-    APPEND(out, "<ul class=\"files\">\n");
-    for (const Part *part = message; part < part_end(message) && page_has_room(page, out);) {
+    writer_open(out, "ul", "files");
+    for (const Part *part = message; part < part_end(message) && page_has_room(page);) {
         if (part->entity->kind == ENTITY_MULTIPART) {
             part++;
             continue;
         }
         if (!page_is_marked(page, part, PART_SHOWN) &&
             (!page_is_marked(page, part, PART_EMBEDDED) || page_is_marked(page, part, PART_LINKED)))
-            count += append_download(page, part, out) ? 1 : 0;
+            count += write_download(page, part, out) ? 1 : 0;
         part = part_end(part);
     }
-    APPEND(out, "</ul>\n");
+    writer_close_line(out, "ul");
     if (count == 0)
-        out->length = start;
+        writer_roll_back(out, start);
     return count;
 }

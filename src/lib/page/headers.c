@@ -2,7 +2,6 @@
 
 #include "mime/encoded-words.h"
 #include "mime/field.h"
-#include "page/escape.h"
 
 static const struct {
     char name[sizeof "from"];
@@ -23,51 +22,59 @@ static Span decode(Page *page, Span field, Buffer *text)
 
 void headers_offer_title(Page *page, const Part *message)
 {
-    g_auto(Buffer) text = buffer_new(page->out.memory);
+    g_auto(Buffer) text = buffer_new(page->call->memory);
 
-    page_offer_title(page, decode(page, entity_find_field(message->entity, SPAN("subject")), &text),
-                     escape_label);
+    page_offer_title(page,
+                     decode(page, entity_find_field(message->entity, SPAN("subject")), &text));
 }
 
 /* A repeated field is shown each time, since hiding one could hide the real sender. */
 static void write_fields(Page *page, const Entity *entity, size_t row, Buffer *text)
 {
-    Buffer *out = &page->out;
+    Writer *out = page->writer;
     Span name = span_of_string(shown_fields[row].name);
 
-    for (size_t i = 0; i < entity->field_count && page_has_room(page, out); i++) {
+    for (size_t i = 0; i < entity->field_count && page_has_room(page); i++) {
         Span field = entity_field_at(entity, i);
 
         if (!field_is(field, name) || decode(page, field, text).length == 0)
             continue;
-        APPEND(out, "<div class=\"field\"><span>");
-        buffer_append(out, span_of_string(shown_fields[row].label));
-        APPEND(out, "</span> <bdi>");
-        page_write_text(page, out, span_trim(buffer_span(text)), escape_label);
-        APPEND(out, "</bdi></div>\n");
+        writer_open(out, "div", "field");
+        writer_open(out, "span", NULL);
+        writer_words(out, shown_fields[row].label);
+        writer_close(out, "span");
+        writer_words(out, " ");
+        writer_open(out, "bdi", NULL);
+        page_write_text(page, out, span_trim(buffer_span(text)), AS_LABEL);
+        writer_close(out, "bdi");
+        writer_close_line(out, "div");
     }
 }
 
 void headers_write(Page *page, const Part *message)
 {
-    g_auto(Buffer) text = buffer_new(page->out.memory);
-    Buffer *out = &page->out;
+    g_auto(Buffer) text = buffer_new(page->call->memory);
+    Writer *out = page->writer;
     bool is_outermost = message->parent == NULL;
-    size_t start = out->length;
+    WriterMark start = writer_mark(out);
 
-    APPEND(out, "<header>\n");
+    writer_open(out, "header", NULL);
 
-    size_t empty = out->length;
+    WriterMark empty = writer_mark(out);
     Span subject = decode(page, entity_find_field(message->entity, SPAN("subject")), &text);
     if (subject.length > 0) {
-        buffer_append(out, is_outermost ? SPAN("<h1 dir=\"auto\">") : SPAN("<h2 dir=\"auto\">"));
-        page_write_text(page, out, subject, escape_label);
-        buffer_append(out, is_outermost ? SPAN("</h1>\n") : SPAN("</h2>\n"));
+        writer_open(out, is_outermost ? "h1" : "h2", NULL);
+        writer_set(out, "dir", "auto");
+        page_write_text(page, out, subject, AS_LABEL);
+        writer_close_line(out, is_outermost ? "h1" : "h2");
     }
     for (size_t row = 0; row < G_N_ELEMENTS(shown_fields); row++)
         write_fields(page, message->entity, row, &text);
-    if (out->length == empty)
-        out->length = start;
-    else
-        APPEND(out, "<hr hidden></header>\n");
+    if (writer_since(out, empty) == 0) {
+        writer_roll_back(out, start);
+        return;
+    }
+    writer_open(out, "hr", NULL);
+    writer_set(out, "hidden", "");
+    writer_close_line(out, "header");
 }

@@ -1,7 +1,6 @@
 library_sources += files(
   'choice.c',
   'enriched.c',
-  'escape.c',
   'files.c',
   'headers.c',
   'page.c',
@@ -9,6 +8,7 @@ library_sources += files(
   'render.c',
   'shell.c',
   'source.c',
+  'writer.c',
 )
 
 subdir('sanitise')

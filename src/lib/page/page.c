@@ -1,10 +1,7 @@
 #include "page/page.h"
 
-#include "page/escape.h"
-
-/* Text is escaped in pieces, so that the page can stop close to its limit. */
-#define TEXT_PIECE 4096
-/* What is kept back for that piece, the head, the notices and the tags that close the page. */
+/* What is kept back for the last step of text, the head, the notices and the tags that close the
+ * page. */
 #define RESERVE ((size_t)64 << 10)
 #define MAX_TITLE 1000
 /* Each level of frames or imports is encoded once more, and so grows by a third. */
@@ -20,26 +17,26 @@ void page_init(Page *page, Call *call, BasemailPageFlags flags)
     *page = (Page){
         .call = call,
         .flags = flags,
-        .out = buffer_new(memory),
-        .size_limit = call->input.length + allowance - MIN(allowance / 2, RESERVE),
+        .writer = writer_new(memory, call->input.length + allowance - MIN(allowance / 2, RESERVE)),
         .repeat_allowance = allowance / 2,
         .trees = buffer_new(memory),
         .marks = buffer_new(memory),
         .url = buffer_new(memory),
         .doctype = buffer_new(memory),
         .title = buffer_new(memory),
-        .fonts = buffer_new(memory),
     };
+    page->fonts = writer_new_piece(page->writer);
     link_reader_init(&page->reader, memory);
 }
 
 void page_clear(Page *page)
 {
-    Buffer *buffers[] = {&page->out,     &page->trees, &page->marks, &page->url,
-                         &page->doctype, &page->title, &page->fonts};
+    Buffer *buffers[] = {&page->trees, &page->marks, &page->url, &page->doctype, &page->title};
 
     for (size_t i = 0; i < G_N_ELEMENTS(buffers); i++)
         buffer_clear(buffers[i]);
+    writer_free(page->fonts);
+    writer_free(page->writer);
     link_reader_clear(&page->reader);
 }
 
@@ -76,22 +73,17 @@ void page_append_problem(const Page *page, Problem problem, Buffer *out)
     }
 }
 
-void page_write_text(Page *page, Buffer *out, Span text, EscapeFunction escape)
+void page_write_text(Page *page, Writer *out, Span text, TextKind kind)
 {
     if (!page->shows_content)
         page->shows_content = skip_spaces(text.data, span_end(text)) < span_end(text);
-    while (text.length > 0 && page_has_room(page, out)) {
-        Span piece = span_head_utf8(text, TEXT_PIECE);
-
-        escape(out, piece);
-        text = span_skip(text, piece.length);
-    }
+    writer_text(out, text, kind);
 }
 
-void page_offer_title(Page *page, Span title, EscapeFunction escape)
+void page_offer_title(Page *page, Span title)
 {
     if (page->title.length == 0)
-        escape(&page->title, span_head_utf8(span_trim(title), MAX_TITLE));
+        buffer_append(&page->title, span_head_utf8(span_trim(title), MAX_TITLE));
 }
 
 void page_enter_tree(Page *page, const Part *root)

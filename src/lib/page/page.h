@@ -1,6 +1,7 @@
 /* A page while it is being written: its output, its limits, and what became of each part. */
 #pragma once
 
+#include "page/writer.h"
 #include "walk/part.h"
 
 /* Why a page shows less than its message. */
@@ -33,8 +34,7 @@ typedef struct Embedding Embedding;
 typedef struct {
     Call *call;
     BasemailPageFlags flags;
-    Buffer out;
-    size_t size_limit;
+    Writer *writer;
     size_t repeat_allowance; /* what is left for parts that are embedded more than once */
     const Embedding *embedding;
 
@@ -49,10 +49,11 @@ typedef struct {
     size_t font_rules;
     bool shows_content; /* text or an image was written since this was last cleared */
 
-    /* These go in the head, as HTML. */
+    /* These go in the head. */
+    bool has_document; /* of a sender's, whose doctype the page takes */
     Buffer doctype;
     Buffer title;
-    Buffer fonts;
+    Writer *fonts;
 } Page;
 
 void page_init(Page *page, Call *call, BasemailPageFlags flags);
@@ -75,34 +76,17 @@ void page_check_body(Page *page, const Body *body);
 /* Appends a sentence for the reader. It has no character that HTML would need escaped. */
 void page_append_problem(const Page *page, Problem problem, Buffer *out);
 
-/*
- * Whether @extra more bytes may be written to @out, which is the output or will be added to it.
- * Once the answer is no, the page is full and it stays no.
- */
-static inline bool page_has_room_for(Page *page, const Buffer *out, size_t extra)
+/* Whether work on the page may go on. Once the page is full, it stays so. */
+static inline bool page_has_room(Page *page)
 {
-    const Memory *memory = out->memory;
-    size_t size = page->out.length + page->fonts.length +
-                  (out != &page->out && out != &page->fonts ? out->length : 0);
-
-    if (G_UNLIKELY(size + extra > page->size_limit ||
-                   memory->used + extra > memory->limit - memory->limit / 8))
-        page_note_problem(page, PROBLEM_FULL);
-    return !page_has_problem(page, PROBLEM_FULL) && !call_has_failed(page->call);
+    return writer_has_room(page->writer) && !call_has_failed(page->call);
 }
 
-static inline bool page_has_room(Page *page, const Buffer *out)
-{
-    return page_has_room_for(page, out, 0);
-}
+/* Writes a sender's @text to @out, which is the page's writer or a piece. */
+void page_write_text(Page *page, Writer *out, Span text, TextKind kind);
 
-typedef void (*EscapeFunction)(Buffer *out, Span text);
-
-/* Appends as much of @text as there is room for. */
-void page_write_text(Page *page, Buffer *out, Span text, EscapeFunction escape);
-
-/* The first title that is offered and is not blank becomes that of the page. */
-void page_offer_title(Page *page, Span title, EscapeFunction escape);
+/* The first plain @title that is offered and is not blank becomes that of the page. */
+void page_offer_title(Page *page, Span title);
 
 /* Gives numbers to @root, the outermost part of a tree, and to all within it. */
 void page_enter_tree(Page *page, const Part *root);

@@ -8,7 +8,8 @@
 
 typedef struct {
     Source *source;
-    Buffer *out;
+    Writer *out;
+    Buffer href;
     const char *at;
     const char *line_end;  /* where the text of the current line stops */
     const char *next_line; /* equal to @at if no line has been started */
@@ -23,7 +24,7 @@ typedef struct {
 static void end_link(PlainText *text)
 {
     if (text->in_link)
-        APPEND(text->out, "</a>");
+        writer_close(text->out, "a");
     text->in_link = false;
 }
 
@@ -33,17 +34,19 @@ static void end_link(PlainText *text)
  */
 static void change_block(PlainText *text, size_t depth, bool open)
 {
-    Buffer *out = text->out;
+    Writer *out = text->out;
 
     end_link(text);
     if (text->in_block)
-        buffer_append(out, text->flowed ? SPAN("</div>") : SPAN("</pre>"));
+        writer_close(out, text->flowed ? "div" : "pre");
     for (; text->depth > depth; text->depth--)
-        APPEND(out, "</blockquote>");
+        writer_close(out, "blockquote");
     for (; text->depth < depth; text->depth++)
-        APPEND(out, "<blockquote>");
+        writer_open(out, "blockquote", NULL);
     if (open)
-        buffer_append(out, text->flowed ? SPAN("<div>") : SPAN("<pre>\n"));
+        writer_open(out, text->flowed ? "div" : "pre", NULL);
+    if (open && !text->flowed)
+        writer_words(out, "\n");
     text->in_block = open;
 }
 
@@ -83,7 +86,7 @@ static void write_until(PlainText *text, const char *stop)
 {
     const char *end = span_end(text->source->text);
 
-    while (page_has_room(text->source->page, text->out)) {
+    while (page_has_room(text->source->page)) {
         if (text->at == text->next_line && text->line_end == NULL) {
             if (text->at == end)
                 return;
@@ -92,13 +95,15 @@ static void write_until(PlainText *text, const char *stop)
         if (text->at < stop && text->at < text->line_end) {
             Span piece = span_between(text->at, MIN(stop, text->line_end));
 
-            page_write_text(text->source->page, text->out, piece, escape_text);
+            page_write_text(text->source->page, text->out, piece, AS_TEXT);
             text->at = span_end(piece);
         }
         if (stop < text->next_line)
             return;
-        if (!text->continues)
-            buffer_append(text->out, text->flowed ? SPAN("<br>") : SPAN("\n"));
+        if (!text->flowed)
+            writer_words(text->out, "\n");
+        else if (!text->continues)
+            writer_open(text->out, "br", NULL);
         text->at = text->next_line;
         text->line_end = NULL;
     }
@@ -107,43 +112,44 @@ static void write_until(PlainText *text, const char *stop)
 static void write_link(const Reference *reference, void *data)
 {
     PlainText *text = data;
-    Buffer *out = text->out;
+    Writer *out = text->out;
 
     if (reference->raw.length == 0)
         return;
     write_until(text, reference->raw.data);
-    if (!page_has_room(text->source->page, out))
+    text->href.length = 0;
+    if (!page_has_room(text->source->page) ||
+        !resource_append_hyperlink(text->source, reference, &text->href))
         return;
 
-    size_t start = out->length;
-    APPEND(out, "<a href=\"");
-    text->in_link = resource_append_hyperlink(text->source, reference, out) &&
-                    page_has_room(text->source->page, out);
-    if (!text->in_link) {
-        out->length = start;
-        return;
-    }
-    APPEND(out, "\" rel=\"noreferrer\">");
+    WriterMark start = writer_mark(out);
+    writer_open(out, "a", NULL);
+    writer_attribute(out, SPAN("href"), buffer_span(&text->href), AS_URL);
+    writer_set(out, "rel", "noreferrer");
+    text->in_link = writer_commit(out, start);
     write_until(text, span_end(reference->raw));
     end_link(text);
 }
 
-void plain_text_write(Source *source, Buffer *out)
+void plain_text_write(Source *source, Writer *out)
 {
     Span parameters = source->part->entity->parameters;
+    Memory *memory = source->page->call->memory;
     Span body = source->text;
     PlainText text = {
         .source = source,
         .out = out,
+        .href = buffer_new(memory),
         .at = body.data,
         .next_line = body.data,
         .flowed = parameter_is_one_of(parameters, SPAN("format"), "flowed"),
         .deletes_spaces = parameter_is_one_of(parameters, SPAN("delsp"), "yes"),
     };
 
-    APPEND(out, "<div class=\"text\">");
-    source_scan_text(source, &(Sink){write_link, &text, out->memory});
+    writer_open(out, "div", "text");
+    source_scan_text(source, &(Sink){write_link, &text, memory});
     write_until(&text, span_end(body));
     change_block(&text, 0, false);
-    APPEND(out, "</div>\n");
+    writer_close_line(out, "div");
+    buffer_clear(&text.href);
 }

@@ -3,4 +3,4 @@
 
 #include "page/source.h"
 
-void plain_text_write(Source *source, Buffer *out);
+void plain_text_write(Source *source, Writer *out);

@@ -4,7 +4,6 @@
 #include "mime/parameter.h"
 #include "page/choice.h"
 #include "page/enriched.h"
-#include "page/escape.h"
 #include "page/files.h"
 #include "page/headers.h"
 #include "page/plain-text.h"
@@ -21,11 +20,11 @@ typedef struct {
 typedef struct {
     Consumer consumer;
     Page *page;
-    Buffer levels;  /* of Level, by depth */
-    bool is_saved;  /* a saved page, which is the whole of the output */
-    size_t notices; /* where they go in the output */
-    size_t intact;  /* how much of the output was written before any lack of memory */
-    Buffer files;   /* of a saved page */
+    Buffer levels;      /* of Level, by depth */
+    bool is_saved;      /* a saved page, which is the whole of the output */
+    WriterMark notices; /* where they go in the output */
+    WriterMark intact;  /* how much of the output was written before any lack of memory */
+    Writer *files;      /* of a saved page */
     size_t file_count;
 } Renderer;
 
@@ -36,9 +35,9 @@ static Level *level_of(const Renderer *renderer, const Part *part)
 
 static void write_note(Page *page, const char *sentence)
 {
-    APPEND(&page->out, "<p class=\"note\">");
-    buffer_append(&page->out, span_of_string(sentence));
-    APPEND(&page->out, "</p>\n");
+    writer_open(page->writer, "p", "note");
+    writer_words(page->writer, sentence);
+    writer_close_line(page->writer, "p");
     page->shows_content = true;
 }
 
@@ -68,16 +67,18 @@ static void note_wrapping(Page *page, const Entity *entity)
 static void write_plain_text(Source *source)
 {
     Page *page = source->page;
-    Buffer *out = &page->out;
-    size_t start = out->length;
+    Writer *out = page->writer;
+    g_auto(Buffer) name = buffer_new(page->call->memory);
 
     if (span_trim(source->text).length == 0)
         return;
-    APPEND(out, "<p class=\"note\"><bdi>");
-    if (files_append_name(source->part, out))
-        APPEND(out, "</bdi></p>\n");
-    else
-        out->length = start;
+    if (files_append_name(source->part, &name)) {
+        writer_open(out, "p", "note");
+        writer_open(out, "bdi", NULL);
+        writer_text(out, buffer_span(&name), AS_LABEL);
+        writer_close(out, "bdi");
+        writer_close_line(out, "p");
+    }
     if (span_starts(span_trim(source->text), SPAN("-----BEGIN PGP MESSAGE-----")) ||
         span_has_text(source->text, SPAN("\n-----BEGIN PGP MESSAGE-----")))
         note_encryption(page);
@@ -87,7 +88,7 @@ static void write_plain_text(Source *source)
 static void write_text(Renderer *renderer, const Part *part, Display display)
 {
     Page *page = renderer->page;
-    g_auto(Buffer) html = buffer_new(page->out.memory);
+    g_auto(Buffer) html = buffer_new(page->call->memory);
     Embedding embedding;
 
     if (!embedding_begin(&embedding, page, part))
@@ -101,10 +102,10 @@ static void write_text(Renderer *renderer, const Part *part, Display display)
     }
     if (display != DISPLAY_AS_HTML)
         write_plain_text(&source);
-    else if (renderer->is_saved && page->out.length == 0)
-        document_write_whole(&source, &page->out);
+    else if (renderer->is_saved && writer_since(page->writer, WRITER_START) == 0)
+        document_write_whole(&source, page->writer);
     else
-        document_write_boxed(&source, &page->out);
+        document_write_boxed(&source, page->writer);
     embedding_end(&embedding, 0);
 }
 
@@ -113,15 +114,15 @@ static void show(Renderer *renderer, const Part *part, Display display)
     Page *page = renderer->page;
 
     if (display == DISPLAY_AS_FILE || page_is_marked(page, part, PART_SHOWN | PART_EMBEDDED) ||
-        !page_has_room(page, &page->out))
+        !page_has_room(page))
         return;
     page_mark(page, part, PART_SHOWN);
     if (display == DISPLAY_AS_IMAGE)
         files_write_image(page, part);
     else
         write_text(renderer, part, display);
-    if (!page->out.memory->exhausted)
-        renderer->intact = page->out.length;
+    if (!page->call->memory->exhausted)
+        renderer->intact = writer_mark(page->writer);
 }
 
 /* An alternative that is not shown may still hold files, and those are listed. */
@@ -190,7 +191,7 @@ static void enter_message(Renderer *renderer, const Part *message)
     Page *page = renderer->page;
 
     if (message->parent != NULL) {
-        APPEND(&page->out, "<article>\n");
+        writer_open(page->writer, "article", NULL);
         headers_write(page, message);
         return;
     }
@@ -198,8 +199,8 @@ static void enter_message(Renderer *renderer, const Part *message)
     headers_offer_title(page, message);
     if (!renderer->is_saved && !(page->flags & BASEMAIL_PAGE_NO_HEADERS))
         headers_write(page, message);
-    if (!page->out.memory->exhausted)
-        renderer->intact = renderer->notices = page->out.length;
+    if (!page->call->memory->exhausted)
+        renderer->intact = renderer->notices = writer_mark(page->writer);
 }
 
 static void leave_message(Renderer *renderer, const Part *message)
@@ -209,14 +210,14 @@ static void leave_message(Renderer *renderer, const Part *message)
     if (renderer->is_saved) {
         if (!page->shows_content)
             page_note_problem(page, PROBLEM_BLANK);
-        renderer->file_count = files_append_list(page, message, &renderer->files);
+        renderer->file_count = files_write_list(page, message, renderer->files);
         return;
     }
-    if (files_append_list(page, message, &page->out) == 0 && !page->shows_content &&
-        page_has_room(page, &page->out))
+    if (files_write_list(page, message, page->writer) == 0 && !page->shows_content &&
+        page_has_room(page))
         write_note(page, "This message has no text.");
     if (message->parent != NULL)
-        APPEND(&page->out, "</article>\n");
+        writer_close_line(page->writer, "article");
     page->shows_content = true;
 }
 
@@ -228,13 +229,13 @@ static bool enter(Consumer *consumer, const Part *part, G_GNUC_UNUSED const Docu
     const Part *chosen = part->parent != NULL ? level_of(renderer, part->parent)->chosen : NULL;
     Level level = {NULL, page->shows_content};
 
-    if ((chosen != NULL && chosen != part) || !page_has_room(page, &page->out))
+    if ((chosen != NULL && chosen != part) || !page_has_room(page))
         return false;
     if (entity->parent == NULL)
         page_enter_tree(page, part);
     renderer->levels.length = part->depth * sizeof level;
     BUFFER_PUSH(&renderer->levels, level);
-    if (page->out.memory->exhausted)
+    if (page->call->memory->exhausted)
         return false;
 
     if (entity->is_message)
@@ -301,8 +302,10 @@ static void salvage(Renderer *renderer)
     g_clear_error(&call->omission);
     call->omission = g_steal_pointer(&error);
     call->memory->exhausted = false;
-    page->out.length = renderer->intact;
-    page->doctype.length = page->title.length = page->fonts.length = renderer->files.length = 0;
+    writer_roll_back(page->writer, renderer->intact);
+    writer_roll_back(page->fonts, WRITER_START);
+    writer_roll_back(renderer->files, WRITER_START);
+    page->title.length = 0;
     renderer->file_count = 0;
 }
 
@@ -311,8 +314,8 @@ void render_page(Page *page, Span input)
     Renderer renderer = {
         .consumer = {.enter = enter, .leave = leave},
         .page = page,
-        .levels = buffer_new(page->out.memory),
-        .files = buffer_new(page->out.memory),
+        .levels = buffer_new(page->call->memory),
+        .files = writer_new_piece(page->writer),
     };
     Call *call = page->call;
 
@@ -325,12 +328,15 @@ void render_page(Page *page, Span input)
     salvage(&renderer);
     /* The head and the notices are small, and must be written however little memory is left. */
     call->memory->limit = 0;
+    writer_lift_limit(page->writer);
+    if (writer_is_full(page->writer))
+        page_note_problem(page, PROBLEM_FULL);
     if (call->omission != NULL)
         page_note_problem(page, PROBLEM_LIMIT);
-    if (renderer.is_saved && renderer.intact > 0)
-        shell_finish_saved_page(page, buffer_span(&renderer.files), renderer.file_count);
+    if (renderer.is_saved && renderer.intact.position > 0)
+        shell_finish_saved_page(page, renderer.files, renderer.file_count);
     else
         shell_finish_message(page, renderer.notices);
     buffer_clear(&renderer.levels);
-    buffer_clear(&renderer.files);
+    writer_free(renderer.files);
 }

@@ -1,131 +1,181 @@
 #include "page/shell.h"
 
-#include "page/escape.h"
 #include "page/style-sheets.h"
 
-#define MAX_DOCTYPE 256
+#define SHA256_SIZE 32
 
-void shell_append_doctype(Span doctype, Buffer *out)
+static void write_meta(Writer *out, const char *key, const char *name, const char *content)
 {
-    Span inside = span_skip(doctype, strlen("<!doctype"));
-
-    inside.length -= span_ends(inside, SPAN(">")) ? 1 : 0;
-    APPEND(out, "<!DOCTYPE");
-    /* This one asks for quirks mode, as the lack of a doctype does. */
-    if (inside.length == 0 || inside.length > MAX_DOCTYPE)
-        inside = SPAN(" html PUBLIC \"-//W3C//DTD HTML 4.01 Transitional//EN\"");
-    for (size_t i = 0; i < inside.length; i++) {
-        bool is_plain =
-            g_ascii_isalnum(inside.data[i]) || byte_is_one_of(inside.data[i], "\"'-/:.");
-
-        buffer_append(out, is_plain ? (Span){inside.data + i, 1} : SPAN(" "));
-    }
-    APPEND(out, ">\n");
+    writer_open(out, "meta", NULL);
+    writer_set(out, key, name);
+    writer_set(out, "content", content);
 }
 
-void shell_append_guards(BasemailPageFlags flags, Buffer *out)
+static void allow_script(Writer *out, const char *script)
 {
-    APPEND(out, "<meta charset=\"utf-8\">\n<meta http-equiv=\"Content-Security-Policy\" "
-                "content=\"default-src 'none'; base-uri 'none'; form-action 'none'; "
-                "frame-src data:; media-src data:; ");
-    if (flags & BASEMAIL_PAGE_REMOTE)
-        APPEND(out, "img-src data: http: https:; font-src data: http: https:; "
-                    "style-src 'unsafe-inline' data: http: https:");
-    else
-        APPEND(out, "img-src data:; font-src data:; style-src 'unsafe-inline' data:");
-    APPEND(out, "\">\n<meta name=\"referrer\" content=\"no-referrer\">\n"
-                "<meta http-equiv=\"x-dns-prefetch-control\" content=\"off\">\n");
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+    guint8 digest[SHA256_SIZE];
+    gsize size = sizeof digest;
+
+    g_checksum_update(checksum, (const guchar *)script, -1);
+    g_checksum_get_digest(checksum, digest, &size);
+    writer_value(out, SPAN("; script-src 'sha256-"), AS_TEXT);
+    writer_value_base64(out, (Span){(const char *)digest, size});
+    writer_value(out, SPAN("' 'strict-dynamic'"), AS_TEXT);
 }
 
-static void append_title(Span title, Buffer *out)
+static void write_guards(Writer *out, BasemailPageFlags flags, const char *script)
 {
-    APPEND(out, "<title>");
-    buffer_append(out, title.length > 0 ? title : SPAN("No subject"));
-    APPEND(out, "</title>\n");
+    writer_open(out, "meta", NULL);
+    writer_set(out, "charset", "utf-8");
+    writer_words(out, "\n");
+    write_meta(out, "http-equiv", "Content-Security-Policy",
+               "default-src 'none'; base-uri 'none'; form-action 'none'; frame-src data:; "
+               "media-src data:; ");
+    writer_value(out,
+                 flags & BASEMAIL_PAGE_REMOTE
+                     ? SPAN("img-src data: http: https:; font-src data: http: https:; "
+                            "style-src 'unsafe-inline' data: http: https:")
+                     : SPAN("img-src data:; font-src data:; style-src 'unsafe-inline' data:"),
+                 AS_TEXT);
+    if (script != NULL)
+        allow_script(out, script);
+    writer_words(out, "\n");
+    write_meta(out, "name", "referrer", "no-referrer");
+    write_meta(out, "http-equiv", "x-dns-prefetch-control", "off");
+    writer_words(out, "\n");
 }
 
-void shell_append_opening(Span doctype, BasemailPageFlags flags, Span title, Span more_head,
-                          Buffer *out)
+void shell_write_guards(Writer *out, BasemailPageFlags flags)
 {
-    buffer_append(out, doctype.length > 0 ? doctype : SPAN("<!DOCTYPE html>\n"));
-    APPEND(out, "<html><head>");
-    shell_append_guards(flags, out);
-    APPEND(out, "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n");
-    append_title(title, out);
-    APPEND(out, "<style>" PAGE_CSS "</style>\n");
-    buffer_append(out, more_head);
-    APPEND(out, "</head><body><main>\n");
+    write_guards(out, flags, NULL);
 }
 
-static void append_count(size_t count, const char *one, const char *many, Buffer *out)
+static void write_title(Writer *out, Span title)
 {
-    buffer_append_number(out, count);
-    buffer_append(out, span_of_string(count == 1 ? one : many));
+    writer_open(out, "title", NULL);
+    writer_text(out, title.length > 0 ? title : SPAN("No subject"), AS_LABEL);
+    writer_close_line(out, "title");
 }
 
-static void append_notices(const Page *page, Buffer *out)
+void shell_open(Writer *out, const Head *head)
+{
+    writer_doctype(out,
+                   head->doctype != NULL ? buffer_span(head->doctype) : SPAN("<!DOCTYPE html>"));
+    writer_open(out, "html", NULL);
+    writer_open(out, "head", NULL);
+    write_guards(out, head->flags, head->script);
+    write_meta(out, "name", "viewport", "width=device-width, initial-scale=1");
+    write_title(out, head->title);
+    writer_style(out, SPAN(""), SPAN(PAGE_CSS));
+    if (head->style != NULL)
+        writer_style(out, SPAN(""), span_of_string(head->style));
+    if (head->fonts != NULL)
+        writer_append(out, head->fonts);
+    writer_words(out, "\n");
+    writer_close(out, "head");
+    writer_open(out, "body", NULL);
+    writer_open(out, "main", NULL);
+    writer_words(out, "\n");
+}
+
+void shell_close(Writer *out, const Head *head)
+{
+    writer_close(out, "main");
+    if (head->script != NULL)
+        writer_script(out, head->script);
+    writer_close(out, "body");
+    writer_close_line(out, "html");
+}
+
+static void write_count(Writer *out, size_t count, const char *one, const char *many)
+{
+    writer_number(out, count);
+    writer_words(out, count == 1 ? one : many);
+}
+
+static void write_notices(const Page *page, Writer *out)
 {
     for (Problem problem = 0; problem < PROBLEM_COUNT; problem++) {
-        if (page_has_problem(page, problem)) {
-            APPEND(out, "<p class=\"warning\">");
-            page_append_problem(page, problem, out);
-            APPEND(out, "</p>\n");
-        }
+        g_auto(Buffer) sentence = buffer_new(page->call->memory);
+
+        if (!page_has_problem(page, problem))
+            continue;
+        page_append_problem(page, problem, &sentence);
+        writer_open(out, "p", "warning");
+        writer_words(out, buffer_string(&sentence));
+        writer_close_line(out, "p");
     }
     if (page->held_images > 0) {
-        APPEND(out, "<p class=\"note\">");
-        append_count(page->held_images, " remote image was held back. To load it",
-                     " remote images were held back. To load them", out);
-        APPEND(out, ", make this page with --remote.</p>\n");
+        writer_open(out, "p", "note");
+        write_count(out, page->held_images, " remote image was held back. To load it",
+                    " remote images were held back. To load them");
+        writer_words(out, ", make this page with --remote.");
+        writer_close_line(out, "p");
     }
 }
 
-void shell_finish_message(Page *page, size_t notices)
+void shell_finish_message(Page *page, WriterMark notices)
 {
-    Buffer *out = &page->out;
-    size_t end = out->length;
+    g_autoptr(Writer) piece = writer_new_piece(page->writer);
+    Head head = {
+        .title = buffer_span(&page->title),
+        .flags = page->flags,
+        .doctype = page->has_document ? &page->doctype : NULL,
+        /* A font is known to the whole page, so with two boxes, one could restyle the other. */
+        .fonts = page->boxes == 1 ? page->fonts : NULL,
+    };
 
-    append_notices(page, out);
-    move_tail(out, end, notices);
-    APPEND(out, SHELL_CLOSING);
-    end = out->length;
-    /* A font is known to the whole page, so with two boxes, one could change the other's look. */
-    shell_append_opening(buffer_span(&page->doctype), page->flags, buffer_span(&page->title),
-                         page->boxes == 1 ? buffer_span(&page->fonts) : SPAN(""), out);
-    move_tail(out, end, 0);
+    write_notices(page, piece);
+    writer_insert(page->writer, notices, piece);
+    writer_roll_back(piece, WRITER_START);
+    shell_open(piece, &head);
+    writer_insert(page->writer, WRITER_START, piece);
+    shell_close(page->writer, &head);
 }
 
-static void append_corner(const Page *page, Span files, size_t file_count, Buffer *out)
+static void write_summary(const Page *page, size_t file_count, Writer *out)
 {
-    APPEND(out,
-           "\n<basemail-notes><template shadowrootmode=\"open\"><style>" CORNER_CSS "</style>");
     if (page->problems != 0) {
-        APPEND(out, "<details open><summary>Not all is shown");
-    } else {
-        APPEND(out, "<details><summary>");
-        if (page->held_images > 0)
-            append_count(page->held_images, " image held back", " images held back", out);
-        if (page->held_images > 0 && file_count > 0)
-            APPEND(out, ", ");
-        if (file_count > 0)
-            append_count(file_count, " more file", " more files", out);
+        writer_words(out, "Not all is shown");
+        return;
     }
-    APPEND(out, "</summary>\n");
-    append_notices(page, out);
-    buffer_append(out, files);
-    APPEND(out, "</details></template></basemail-notes>\n");
+    if (page->held_images > 0)
+        write_count(out, page->held_images, " image held back", " images held back");
+    if (page->held_images > 0 && file_count > 0)
+        writer_words(out, ", ");
+    if (file_count > 0)
+        write_count(out, file_count, " more file", " more files");
 }
 
-void shell_finish_saved_page(Page *page, Span files, size_t file_count)
+static void write_corner(const Page *page, const Writer *files, size_t file_count, Writer *out)
 {
-    Buffer *out = &page->out;
+    writer_words(out, "\n");
+    writer_open(out, "basemail-notes", NULL);
+    writer_open(out, "template", NULL);
+    writer_set(out, "shadowrootmode", "open");
+    writer_style(out, SPAN(""), SPAN(CORNER_CSS));
+    writer_open(out, "details", NULL);
+    if (page->problems != 0)
+        writer_set(out, "open", "");
+    writer_open(out, "summary", NULL);
+    write_summary(page, file_count, out);
+    writer_close_line(out, "summary");
+    write_notices(page, out);
+    writer_append(out, files);
+    writer_close(out, "details");
+    writer_close(out, "template");
+    writer_close_line(out, "basemail-notes");
+}
+
+void shell_finish_saved_page(Page *page, const Writer *files, size_t file_count)
+{
+    g_autoptr(Writer) head = writer_new_piece(page->writer);
 
     if (page->problems != 0 || page->held_images > 0 || file_count > 0)
-        append_corner(page, files, file_count, out);
-
-    size_t end = out->length;
-    buffer_append(out, buffer_span(&page->doctype));
-    shell_append_guards(page->flags, out);
-    append_title(buffer_span(&page->title), out);
-    move_tail(out, end, 0);
+        write_corner(page, files, file_count, page->writer);
+    writer_doctype(head, buffer_span(&page->doctype));
+    shell_write_guards(head, page->flags);
+    write_title(head, buffer_span(&page->title));
+    writer_insert(page->writer, WRITER_START, head);
 }

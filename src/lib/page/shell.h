@@ -3,20 +3,25 @@
 
 #include "page/page.h"
 
-/* Appends the @doctype of a sender's document, which may be empty, or one of the same effect. */
-void shell_append_doctype(Span doctype, Buffer *out);
+/* Writes the meta elements that set the charset and forbid scripts, connections and referrers. */
+void shell_write_guards(Writer *out, BasemailPageFlags flags);
 
-/* Appends the meta elements that set the charset and forbid scripts, connections and referrers. */
-void shell_append_guards(BasemailPageFlags flags, Buffer *out);
+/* What differs between pages in our own style. Only the title is needed. */
+typedef struct {
+    Span title;
+    BasemailPageFlags flags;
+    const Buffer *doctype; /* of a sender's document */
+    const char *style;     /* comes after page.css */
+    const Writer *fonts;
+    const char *script; /* the only one that the policy lets run, with the files that it loads */
+} Head;
 
-/* Appends everything up to the content, for a page in our own style. @title is HTML text. */
-void shell_append_opening(Span doctype, BasemailPageFlags flags, Span title, Span more_head,
-                          Buffer *out);
+/* Writes everything up to and with the start tag of the main element. */
+void shell_open(Writer *out, const Head *head);
+void shell_close(Writer *out, const Head *head);
 
-#define SHELL_CLOSING "</main></body></html>\n"
-
-/* Completes the page of a message. Its notices go at @notices, a position in page->out. */
-void shell_finish_message(Page *page, size_t notices);
+/* Completes the page of a message. Its notices go at the mark @notices. */
+void shell_finish_message(Page *page, WriterMark notices);
 
 /* Completes a saved page. The notices and the list of @files go in a corner of the window. */
-void shell_finish_saved_page(Page *page, Span files, size_t file_count);
+void shell_finish_saved_page(Page *page, const Writer *files, size_t file_count);

@@ -8,7 +8,6 @@ typedef enum {
     ROLE_RESOURCE,  /* something the document loads */
     ROLE_IMPORT,    /* a style sheet that CSS loads */
     ROLE_FONT,      /* a font that CSS loads */
-    ROLE_COMPUTED,  /* no URL, but a CSS function that could yield one */
     ROLE_HYPERLINK, /* a@href */
     ROLE_PROSE,     /* typed by a person, in text or a header */
     ROLE_LIST_ITEM, /* in a List-* header */

@@ -1,97 +1,86 @@
 #include "page/sanitise/anchors.h"
 
-#include "bytes/edits.h"
-#include "page/escape.h"
 #include "scan/html/entities.h"
-
-#include <stdlib.h>
+#include "url/ascii.h"
 
 /* Links within a message are few. This bounds the work for one that has nothing else. */
 #define MAX_ANCHORS 10000
 
 typedef struct {
-    size_t name;
-    size_t position;
+    Span name;
+    WriterMark mark;
 } Target;
 
 BoxAnchors box_anchors_new(Memory *memory)
 {
-    return (BoxAnchors){buffer_new(memory), buffer_new(memory), buffer_new(memory)};
+    return (BoxAnchors){string_table_new(memory), buffer_new(memory), buffer_new(memory)};
 }
 
 void box_anchors_clear(BoxAnchors *anchors)
 {
-    buffer_clear(&anchors->names);
-    buffer_clear(&anchors->wanted);
+    string_table_clear(&anchors->wanted);
     buffer_clear(&anchors->targets);
+    buffer_clear(&anchors->key);
 }
 
-void box_anchors_want(BoxAnchors *anchors, Span name)
+/* A link may have the name as it is, or percent-encoded. */
+static Span key_of(BoxAnchors *anchors, Span name)
 {
-    size_t offset = anchors->names.length;
-
-    if (name.length == 0 || BUFFER_COUNT(&anchors->wanted, size_t) == MAX_ANCHORS)
-        return;
-    buffer_append(&anchors->names, name);
-    buffer_append_byte(&anchors->names, '\0');
-    BUFFER_PUSH(&anchors->wanted, offset);
+    anchors->key.length = 0;
+    url_append_ascii(&anchors->key, name);
+    return buffer_span(&anchors->key);
 }
 
-/* Names are kept in the form that a link to them has. A browser tries that form first. */
-void box_anchors_offer(BoxAnchors *anchors, Span name, size_t position)
+void box_anchors_want(BoxAnchors *anchors, Span fragment)
 {
-    g_auto(Buffer) storage = buffer_new(anchors->names.memory);
-    Target target = {anchors->names.length, position};
-    Unescaped decoded;
-
-    if (BUFFER_COUNT(&anchors->targets, Target) == MAX_ANCHORS)
-        return;
-    unescape(&decoded, &entity_syntax, name, &storage);
-    escape_url(&anchors->names, decoded.text, URL_IN_ATTRIBUTE);
-    buffer_append_byte(&anchors->names, '\0');
-    BUFFER_PUSH(&anchors->targets, target);
+    if (fragment.length > 0)
+        string_table_add(&anchors->wanted,
+                         (StringEntry){.key = key_of(anchors, fragment), .value = SPAN("")});
 }
 
-static void append_numbered(Buffer *out, Span before, size_t number, Span after)
+void box_anchors_offer(BoxAnchors *anchors, Span name, WriterMark mark)
 {
-    buffer_append(out, before);
-    buffer_append_number(out, number);
-    buffer_append(out, after);
+    Target target = {name, mark};
+
+    if (BUFFER_COUNT(&anchors->targets, Target) < MAX_ANCHORS)
+        BUFFER_PUSH(&anchors->targets, target);
 }
 
-void box_anchors_place(const BoxAnchors *anchors, Buffer *out, Buffer *stand_ins)
+static void open_with_slot(Writer *out, const char *element, const char *attribute, size_t slot)
+{
+    writer_open(out, element, NULL);
+    writer_set(out, attribute, "basemail-");
+    writer_value_number(out, slot);
+}
+
+void box_anchors_place(BoxAnchors *anchors, Writer *out, Writer *stand_ins)
 {
     const Target *targets = BUFFER_ITEMS(&anchors->targets, Target);
-    size_t wanted_count = BUFFER_COUNT(&anchors->wanted, size_t);
-    g_auto(Buffer) wanted = buffer_new(out->memory);
-    g_auto(Edits) slots = edits_new(out->memory);
 
-    for (size_t i = 0; i < wanted_count && !out->memory->exhausted; i++) {
-        Span name = span_of_string(anchors->names.data + BUFFER_ITEMS(&anchors->wanted, size_t)[i]);
-
-        BUFFER_PUSH(&wanted, name);
-    }
-    if (wanted_count == 0 || out->memory->exhausted)
+    if (string_table_is_empty(&anchors->wanted))
         return;
-    qsort(wanted.data, wanted_count, sizeof(Span), span_compare);
-    for (size_t i = 0; i < BUFFER_COUNT(&anchors->targets, Target); i++) {
-        Span name = span_of_string(anchors->names.data + targets[i].name);
 
-        if (bsearch(&name, wanted.data, wanted_count, sizeof(Span), span_compare) == NULL)
+    g_auto(Buffer) storage = buffer_new(anchors->key.memory);
+    g_auto(Buffer) insertions = buffer_new(anchors->key.memory);
+    g_autoptr(Writer) slots = writer_new_piece(out);
+
+    string_table_seal(&anchors->wanted);
+    for (size_t i = 0; i < BUFFER_COUNT(&anchors->targets, Target) && writer_has_room(out); i++) {
+        Unescaped name;
+
+        storage.length = 0;
+        unescape(&name, &entity_syntax, targets[i].name, &storage);
+        if (string_table_find(&anchors->wanted, key_of(anchors, name.text)) == NULL)
             continue;
-        append_numbered(&slots.text, SPAN("<slot name=\"basemail-"), i, SPAN("\"></slot>"));
-        edits_commit(&slots, (Span){out->data + targets[i].position, 0});
-        append_numbered(stand_ins, SPAN("<a slot=\"basemail-"), i, SPAN("\" id=\""));
-        buffer_append(stand_ins, name);
-        APPEND(stand_ins, "\"></a>");
+        open_with_slot(slots, "slot", "name", i);
+        writer_close(slots, "slot");
+        open_with_slot(stand_ins, "a", "slot", i);
+        writer_attribute(stand_ins, SPAN("id"), name.text, AS_TEXT);
+        writer_close(stand_ins, "a");
+
+        WriterInsertion insertion = {targets[i].mark, writer_mark(slots)};
+        BUFFER_PUSH(&insertions, insertion);
     }
-    if (edits_count(&slots) == 0)
-        return;
-
-    g_auto(Buffer) edited = buffer_new(out->memory);
-    Splice splice = splice_from(span_skip(buffer_span(out), targets->position), &slots, 0);
-
-    splice_append(&splice, &edited);
-    out->length = targets->position;
-    buffer_append(out, buffer_span(&edited));
+    writer_insert_each(out, BUFFER_ITEMS(&insertions, WriterInsertion),
+                       BUFFER_COUNT(&insertions, WriterInsertion), slots);
 }

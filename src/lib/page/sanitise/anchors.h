@@ -4,22 +4,23 @@
  */
 #pragma once
 
-#include "bytes/buffer.h"
+#include "bytes/string-table.h"
+#include "page/writer.h"
 
 typedef struct {
-    Buffer names;   /* each ends with NUL */
-    Buffer wanted;  /* of size_t, offsets into the names */
+    StringTable wanted;
     Buffer targets; /* of Target, in the order of the output */
+    Buffer key;
 } BoxAnchors;
 
 BoxAnchors box_anchors_new(Memory *memory);
 void box_anchors_clear(BoxAnchors *anchors);
 
-/* Notes a link to the fragment @name, as escape_url() wrote it. */
-void box_anchors_want(BoxAnchors *anchors, Span name);
+/* Notes a link to @fragment, which is without its "#". */
+void box_anchors_want(BoxAnchors *anchors, Span fragment);
 
-/* Notes that @position in the output has the id or @name, which is HTML text. */
-void box_anchors_offer(BoxAnchors *anchors, Span name, size_t position);
+/* Notes that the output has the id or @name at @mark. It is HTML text, and is not copied. */
+void box_anchors_offer(BoxAnchors *anchors, Span name, WriterMark mark);
 
-/* Inserts the slots into @out, and appends the stand-ins to @stand_ins. */
-void box_anchors_place(const BoxAnchors *anchors, Buffer *out, Buffer *stand_ins);
+/* Inserts the slots into @out, and writes the stand-ins to @stand_ins. */
+void box_anchors_place(BoxAnchors *anchors, Writer *out, Writer *stand_ins);

@@ -10,7 +10,7 @@
 typedef struct {
     AttributeWriter *writer;
     AllowedElement element;
-    Buffer *out;
+    Writer *out;
     bool has_image;
     bool held_image;
     Span alt; /* no data if there is none */
@@ -18,23 +18,9 @@ typedef struct {
 
 typedef struct {
     TagWriter *tag;
-    size_t start;     /* of the value in the output */
+    WriterMark start; /* of the value in the output */
     const char *size; /* where the size of the last candidate starts, if it was written */
 } Srcset;
-
-static inline void open_attribute(Span name, Buffer *out)
-{
-    buffer_append_byte(out, ' ');
-    buffer_append(out, name);
-    APPEND(out, "=\"");
-}
-
-void attribute_append(Span name, Span value, Buffer *out)
-{
-    open_attribute(name, out);
-    escape_html_text(out, value);
-    buffer_append_byte(out, '"');
-}
 
 Reference attribute_reference(Span value, Role role)
 {
@@ -45,55 +31,57 @@ Reference attribute_reference(Span value, Role role)
     };
 }
 
-static bool append_image(TagWriter *tag, const Reference *reference)
+static bool write_image(TagWriter *tag, const Reference *reference)
 {
     ResourceOutcome outcome =
-        resource_append(tag->writer->source, reference, RESOURCE_IMAGE, URL_IN_ATTRIBUTE, tag->out);
+        resource_write(tag->writer->source, reference, RESOURCE_IMAGE, tag->out);
 
     tag->held_image |= outcome == RESOURCE_REMOTE;
     return outcome == RESOURCE_WRITTEN;
 }
 
-static bool append_source(TagWriter *tag, Span value)
+static bool write_source(TagWriter *tag, Span value)
 {
     Reference reference = attribute_reference(value, ROLE_RESOURCE);
 
     if (tag->element == ALLOW_MEDIA || tag->element == ALLOW_SOURCE)
-        return resource_append(tag->writer->source, &reference, RESOURCE_MEDIA, URL_IN_ATTRIBUTE,
-                               tag->out) == RESOURCE_WRITTEN;
+        return resource_write(tag->writer->source, &reference, RESOURCE_MEDIA, tag->out) ==
+               RESOURCE_WRITTEN;
     if ((tag->element != ALLOW_IMAGE && tag->element != ALLOW_INPUT) || tag->has_image)
         return false;
-    tag->has_image = append_image(tag, &reference);
+    tag->has_image = write_image(tag, &reference);
     return tag->has_image;
 }
 
-static bool append_hyperlink(TagWriter *tag, Span value)
+static bool write_hyperlink(TagWriter *tag, Span value)
 {
     Reference reference = attribute_reference(value, ROLE_HYPERLINK);
     AttributeWriter *writer = tag->writer;
-    Buffer *out = tag->out;
-    size_t start = out->length;
 
-    if (!resource_append_hyperlink(writer->source, &reference, out))
+    writer->scratch.length = 0;
+    if (!resource_append_hyperlink(writer->source, &reference, &writer->scratch))
         return false;
 
-    Span href = span_skip(buffer_span(out), start);
-    if (!span_starts(href, SPAN("#")))
-        buffer_append(out, writer->framed ? SPAN("\" target=\"_blank\" rel=\"noreferrer")
-                                          : SPAN("\" rel=\"noreferrer"));
-    else if (writer->styles.boxed)
+    Span href = buffer_span(&writer->scratch);
+    writer_value(tag->out, href, AS_URL);
+    if (!span_starts(href, SPAN("#"))) {
+        if (writer->framed)
+            writer_set(tag->out, "target", "_blank");
+        writer_set(tag->out, "rel", "noreferrer");
+    } else if (writer->styles.boxed) {
         box_anchors_want(&writer->anchors, span_skip(href, 1));
+    }
     return true;
 }
 
 /* Elsewhere, SVG uses href to name another element, which must be in the same document. */
-static bool append_href(TagWriter *tag, Span value)
+static bool write_href(TagWriter *tag, Span value)
 {
     if (tag->element == ALLOW_HYPERLINK)
-        return append_hyperlink(tag, value);
+        return write_hyperlink(tag, value);
     if (tag->element == ALLOW_IMAGE)
-        return append_source(tag, value);
-    escape_html_text(tag->out, value);
+        return write_source(tag, value);
+    writer_value(tag->out, value, AS_HTML);
     return span_starts(value, SPAN("#"));
 }
 
@@ -103,41 +91,42 @@ static void end_candidate(Srcset *srcset, const char *end)
         return;
 
     const char *size = skip_spaces(srcset->size, end);
-    buffer_append_byte(srcset->tag->out, ' ');
-    buffer_append(srcset->tag->out, span_between(size, search_word_end(size, end, ".")));
+    writer_value(srcset->tag->out, SPAN(" "), AS_TEXT);
+    writer_value(srcset->tag->out, span_between(size, search_word_end(size, end, ".")), AS_TEXT);
     srcset->size = NULL;
 }
 
-static void append_candidate(const Reference *reference, void *data)
+static void write_candidate(const Reference *reference, void *data)
 {
     Srcset *srcset = data;
-    Buffer *out = srcset->tag->out;
+    Writer *out = srcset->tag->out;
 
     end_candidate(srcset, reference->raw.data);
 
-    size_t start = out->length;
-    if (start > srcset->start)
-        APPEND(out, ", ");
-    if (append_image(srcset->tag, reference))
+    WriterMark start = writer_mark(out);
+    if (writer_since(out, srcset->start) > 0)
+        writer_value(out, SPAN(", "), AS_TEXT);
+    if (write_image(srcset->tag, reference))
         srcset->size = span_end(reference->raw);
     else
-        out->length = start;
+        writer_roll_back(out, start);
 }
 
-static bool append_srcset(TagWriter *tag, Span value)
+static bool write_srcset(TagWriter *tag, Span value)
 {
-    g_auto(Buffer) storage = buffer_new(tag->out->memory);
-    Srcset srcset = {tag, tag->out->length, NULL};
-    Sink sink = {append_candidate, &srcset, tag->out->memory};
+    Buffer *storage = &tag->writer->scratch;
+    Srcset srcset = {tag, writer_mark(tag->out), NULL};
+    Sink sink = {write_candidate, &srcset, storage->memory};
     Emitter emitter = {.sink = &sink, .reference.place.language = LANGUAGE_HTML};
     Unescaped decoded;
 
     if (tag->element != ALLOW_IMAGE && tag->element != ALLOW_SOURCE)
         return false;
-    unescape(&decoded, &entity_syntax, value, &storage);
+    storage->length = 0;
+    unescape(&decoded, &entity_syntax, value, storage);
     html_scan_srcset(decoded.text, &emitter);
     end_candidate(&srcset, span_end(decoded.text));
-    return tag->out->length > srcset.start;
+    return writer_since(tag->out, srcset.start) > 0;
 }
 
 /* @value is a number of pixels, or anything else. */
@@ -162,7 +151,7 @@ static void note_style_width(TagWriter *tag, Span style)
 }
 
 /* Returns false if the attribute is to be left out. */
-static bool append_value(TagWriter *tag, AllowedAttribute rule, const Attribute *attribute)
+static bool write_value(TagWriter *tag, AllowedAttribute rule, const Attribute *attribute)
 {
     AttributeWriter *writer = tag->writer;
     Span value = attribute->value;
@@ -172,18 +161,18 @@ static bool append_value(TagWriter *tag, AllowedAttribute rule, const Attribute 
     case ALLOW_CSS:
         if (tag->element == ALLOW_TABLE)
             note_style_width(tag, value);
-        style_append_attribute(writer->source, &writer->styles, value, tag->out);
+        style_write_value(writer->source, &writer->styles, attribute->name, value, tag->out);
         return true;
     case ALLOW_HREF:
-        return append_href(tag, value);
+        return write_href(tag, value);
     case ALLOW_SRC:
-        return append_source(tag, value);
+        return write_source(tag, value);
     case ALLOW_SRCSET:
-        return append_srcset(tag, value);
+        return write_srcset(tag, value);
     case ALLOW_BACKDROP:
         writer->styles.coloured = true;
         reference = attribute_reference(value, ROLE_RESOURCE);
-        return append_image(tag, &reference);
+        return write_image(tag, &reference);
     case ALLOW_USEMAP:
         value = span_between(search_byte(value.data, span_end(value), '#'), span_end(value));
         break;
@@ -204,12 +193,12 @@ static bool append_value(TagWriter *tag, AllowedAttribute rule, const Attribute 
     default:
         break;
     }
-    escape_html_text(tag->out, value);
+    writer_value(tag->out, value, AS_HTML);
     return true;
 }
 
-void attributes_append(AttributeWriter *writer, const Token *token, AllowedElement element,
-                       Buffer *out)
+void attributes_write(AttributeWriter *writer, const Token *token, AllowedElement element,
+                      Writer *out)
 {
     TagWriter tag = {.writer = writer, .element = element, .out = out};
     Attribute attribute;
@@ -217,20 +206,18 @@ void attributes_append(AttributeWriter *writer, const Token *token, AllowedEleme
     writer->anchor = SPAN("");
     for (Span rest = token->attributes; html_take_attribute(&rest, &attribute);) {
         AllowedAttribute rule = allowed_attribute(attribute.name);
-        size_t start = out->length;
+        WriterMark start = writer_mark(out);
 
         if (rule == ALLOW_NO_ATTRIBUTE)
             continue;
-        open_attribute(attribute.name, out);
-        if (append_value(&tag, rule, &attribute))
-            buffer_append_byte(out, '"');
-        else
-            out->length = start;
+        writer_attribute(out, attribute.name, SPAN(""), AS_TEXT);
+        if (!write_value(&tag, rule, &attribute))
+            writer_roll_back(out, start);
     }
     writer->source->page->held_images += tag.held_image ? 1 : 0;
     /* w3m shows nothing of an image without a source, and the source of one without alt text. */
     if (element == ALLOW_IMAGE && !tag.has_image && tag.alt.length > 0)
-        APPEND(out, " src=\"" NO_RESOURCE "\"");
+        writer_set(out, "src", NO_RESOURCE);
     if (element == ALLOW_IMAGE && tag.alt.data == NULL)
-        buffer_append(out, tag.has_image ? SPAN(" alt=\"image\"") : SPAN(" alt=\"\""));
+        writer_set(out, "alt", tag.has_image ? "image" : "");
 }

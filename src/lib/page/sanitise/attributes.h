@@ -11,17 +11,15 @@ typedef struct {
     Source *source;
     Styles styles;
     BoxAnchors anchors;
+    Buffer scratch;
     bool framed;    /* its links must open outside its frame */
     unsigned width; /* the greatest that a table or an image asks for, in pixels */
     Span anchor;    /* the id or name of the last tag, as written; it may be empty */
 } AttributeWriter;
 
-/* Appends each attribute with a space before it. @element says what the URLs are for. */
-void attributes_append(AttributeWriter *writer, const Token *token, AllowedElement element,
-                       Buffer *out);
-
-/* Appends the attribute @name with a @value that is HTML text. */
-void attribute_append(Span name, Span value, Buffer *out);
+/* Adds them to the start tag that was just written. @element says what the URLs are for. */
+void attributes_write(AttributeWriter *writer, const Token *token, AllowedElement element,
+                      Writer *out);
 
 /* The URL in an attribute that holds only that. */
 Reference attribute_reference(Span value, Role role);

@@ -9,8 +9,5 @@
 #define BOX_HTML "basemail-html"
 #define BOX_BODY "basemail-body"
 
-/*
- * Appends @css to @out with its selectors renamed. Browsers ignore @font-face in a shadow tree,
- * so each such rule goes to @fonts instead, followed by NUL, if it has no brace inside.
- */
-void box_style_adapt(Span css, Buffer *out, Buffer *fonts);
+/* Appends a @statement, as css_take_statement() gives it, with its selectors renamed. */
+void box_style_adapt(Span statement, Buffer *out);

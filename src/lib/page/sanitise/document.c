@@ -7,31 +7,29 @@
 #include "page/style-sheets.h"
 #include "scan/html/entities.h"
 
-/* Chromium loads no URL of over 2 MiB, and base64 takes four bytes for three. */
-#define MAX_FRAME_IN_URL 1500000
 /* The padding that box.css gives the body, on both sides together. */
 #define BOX_PADDING 28
 #define MAX_FRAMESET_COLUMNS 16
 
 static void write_tokens(MarkupWriter *writer, Span *doctype);
 
-static void append_framed(Source *source, Buffer *out)
+static void write_framed(Source *source, Writer *out)
 {
     g_auto(MarkupWriter) writer = markup_writer_new(source, false, true, out);
     Span doctype;
 
     write_tokens(&writer, &doctype);
 
-    size_t end = out->length;
-    shell_append_doctype(doctype, out);
-    shell_append_guards(source->page->flags, out);
-    move_tail(out, end, 0);
+    g_autoptr(Writer) head = writer_new_piece(out);
+    writer_doctype(head, doctype);
+    shell_write_guards(head, source->page->flags);
+    writer_insert(out, WRITER_START, head);
 }
 
 /* The document in a srcdoc attribute has the base of the one around it. */
-static void append_inline_frame(Source *outer, Span value, Buffer *out)
+static void write_inline_frame(Source *outer, Span value, Writer *out)
 {
-    g_auto(Buffer) storage = buffer_new(out->memory);
+    g_auto(Buffer) storage = buffer_new(outer->page->call->memory);
     Source source = *outer;
     Embedding embedding;
     Unescaped decoded;
@@ -40,8 +38,8 @@ static void append_inline_frame(Source *outer, Span value, Buffer *out)
         return;
     unescape(&decoded, &entity_syntax, value, &storage);
     source.text = decoded.text;
-    append_framed(&source, out);
-    embedding_end(&embedding, out->length);
+    write_framed(&source, out);
+    embedding_end(&embedding, writer_since(out, WRITER_START));
 }
 
 static const Part *find_framed_part(Source *source, const Token *tag)
@@ -56,19 +54,15 @@ static const Part *find_framed_part(Source *source, const Token *tag)
     return part != NULL && entity_is_html(part->entity) ? part : NULL;
 }
 
-static void append_part(Page *page, const Part *part, void (*write)(Source *, Buffer *),
-                        Buffer *out)
+static void write_part(Page *page, const Part *part, void (*write)(Source *, Writer *), Writer *out)
 {
-    size_t start = out->length;
-    Embedding embedding;
+    WriterMark start = writer_mark(out);
+    Inclusion inclusion;
 
-    if (part == NULL || !embedding_begin(&embedding, page, part))
-        return;
-
-    g_auto(Source) source;
-    source_open(&source, page, part);
-    write(&source, out);
-    embedding_end(&embedding, out->length - start);
+    if (part != NULL && inclusion_begin(&inclusion, page, part)) {
+        write(&inclusion.source, out);
+        inclusion_end(&inclusion, writer_since(out, start));
+    }
 }
 
 /* A frame whose content is not in the message stays empty, with or without remote images. */
@@ -76,36 +70,30 @@ static void write_iframe(MarkupWriter *writer, const Token *tag)
 {
     Source *source = writer->attributes.source;
     Span inline_content = html_attribute_value(tag, SPAN("srcdoc"));
-    g_auto(Buffer) content = buffer_new(writer->out->memory);
-    Buffer *out = writer->out;
+    g_autoptr(Writer) content = writer_new_piece(writer->out);
+    Writer *out = writer->out;
 
     if (inline_content.data != NULL)
-        append_inline_frame(source, inline_content, &content);
+        write_inline_frame(source, inline_content, content);
     else
-        append_part(source->page, find_framed_part(source, tag), append_framed, &content);
-    if (content.length == 0 && writer->attributes.styles.boxed)
+        write_part(source->page, find_framed_part(source, tag), write_framed, content);
+    if (writer_since(content, WRITER_START) == 0 && writer->attributes.styles.boxed)
         return;
-    APPEND(out, "<iframe sandbox=\"allow-popups allow-popups-to-escape-sandbox\"");
-    attributes_append(&writer->attributes, tag, ALLOW_IFRAME, out);
-    if (content.length > MAX_FRAME_IN_URL) {
-        APPEND(out, " srcdoc=\"");
-        escape_text(out, buffer_span(&content));
-        APPEND(out, "\"");
-    } else if (content.length > 0) {
-        APPEND(out, " src=\"");
-        resource_append_text(source->page, SPAN("text/html"), buffer_span(&content), out);
-        APPEND(out, "\"");
-    }
-    APPEND(out, "></iframe>");
+    writer_open(out, "iframe", NULL);
+    writer_set(out, "sandbox", "allow-popups allow-popups-to-escape-sandbox");
+    attributes_write(&writer->attributes, tag, ALLOW_IFRAME, out);
+    writer_frame_content(out, content);
+    writer_close(out, "iframe");
 }
 
 /* A frameset becomes a grid of boxes, which every browser can show and print in full. */
 static void write_frameset(MarkupWriter *writer, const Token *tag)
 {
     Span columns = html_attribute_value(tag, SPAN("cols"));
-    Buffer *out = writer->out;
+    Writer *out = writer->out;
 
-    APPEND(out, "<div style=\"display:grid;grid-template-columns:");
+    writer_open(out, "div", NULL);
+    writer_set(out, "style", "display:grid;grid-template-columns:");
     for (size_t count = 0; columns.length > 0 && count < MAX_FRAMESET_COLUMNS; count++) {
         Span column = span_between(columns.data, search_byte(columns.data, span_end(columns), ','));
         Span size = span_trim(column);
@@ -113,21 +101,21 @@ static void write_frameset(MarkupWriter *writer, const Token *tag)
 
         while (digits < size.length && g_ascii_isdigit(size.data[digits]))
             digits++;
-        buffer_append(out, digits > 0 ? span_head(size, digits) : SPAN("1"));
+        writer_value(out, digits > 0 ? span_head(size, digits) : SPAN("1"), AS_TEXT);
         if (span_has(size, '%'))
-            APPEND(out, "% ");
+            writer_value(out, SPAN("% "), AS_TEXT);
         else
-            buffer_append(out, digits == 0 || span_has(size, '*') ? SPAN("fr ") : SPAN("px "));
+            writer_value(out, digits == 0 || span_has(size, '*') ? SPAN("fr ") : SPAN("px "),
+                         AS_TEXT);
         columns = span_skip(columns, column.length + 1);
     }
-    APPEND(out, "\">");
 }
 
 static void write_start_tag(MarkupWriter *writer, const Token *tag)
 {
     AllowedElement element = allowed_element(tag->name);
     Source *source = writer->attributes.source;
-    size_t start = writer->out->length;
+    WriterMark start = writer_mark(writer->out);
 
     if (element < ALLOW_IFRAME || writer->hidden_templates > 0)
         markup_write_start_tag(writer, tag, element);
@@ -136,9 +124,8 @@ static void write_start_tag(MarkupWriter *writer, const Token *tag)
     else if (element == ALLOW_FRAMESET)
         write_frameset(writer, tag);
     else
-        append_part(source->page, find_framed_part(source, tag), document_write_boxed, writer->out);
-    if (!page_has_room(source->page, writer->out))
-        writer->out->length = start;
+        write_part(source->page, find_framed_part(source, tag), document_write_boxed, writer->out);
+    writer_commit(writer->out, start);
 }
 
 static void write_end_tag(MarkupWriter *writer, const Token *tag)
@@ -146,7 +133,7 @@ static void write_end_tag(MarkupWriter *writer, const Token *tag)
     AllowedElement element = allowed_element(tag->name);
 
     if (element == ALLOW_FRAMESET)
-        APPEND(writer->out, "</div>");
+        writer_close(writer->out, "div");
     else
         markup_write_end_tag(writer, tag, element);
 }
@@ -174,22 +161,25 @@ static void write_tokens(MarkupWriter *writer, Span *doctype)
         else if (!started && doctype->length == 0 &&
                  span_starts_nocase(token.source, SPAN("<!doctype")))
             *doctype = token.source;
-    } while (token.kind != TOKEN_END && page_has_room(source->page, writer->out));
+    } while (token.kind != TOKEN_END && page_has_room(source->page));
     markup_finish(writer);
 }
 
 static void offer_doctype(Page *page, Span doctype)
 {
-    if (page->doctype.length == 0)
-        shell_append_doctype(doctype, &page->doctype);
+    if (page->has_document)
+        return;
+    page->has_document = true;
+    buffer_append(&page->doctype, doctype);
 }
 
-void document_write_whole(Source *source, Buffer *out)
+void document_write_whole(Source *source, Writer *out)
 {
     g_auto(MarkupWriter) writer = markup_writer_new(source, false, false, out);
     Span doctype;
 
     write_tokens(&writer, &doctype);
+    source->page->has_document = false;
     source->page->doctype.length = 0;
     offer_doctype(source->page, doctype);
 }
@@ -198,44 +188,47 @@ void document_write_whole(Source *source, Buffer *out)
  * A document that chooses colours was made for a white window, and gets one. A layout of fixed
  * width is scaled down to fit a narrow window.
  */
-static void append_box_opening(const MarkupWriter *writer, Buffer *out)
+static void write_box_opening(const MarkupWriter *writer, Writer *out)
 {
     const AttributeWriter *found = &writer->attributes;
 
-    APPEND(out, "<div id=\"");
-    resource_append_part_id(found->source->page, found->source->part, out);
-    buffer_append(out, found->styles.coloured ? SPAN("\" class=\"box paper\"")
-                                              : SPAN("\" class=\"box\""));
+    writer_open(out, "div", NULL);
+    resource_write_part_id(found->source->page, found->source->part, out);
+    writer_set(out, "class", found->styles.coloured ? "box paper" : "box");
     if (found->width > 0 && !found->styles.responsive) {
-        APPEND(out, " style=\"--design-width:");
-        buffer_append_number(out, found->width + BOX_PADDING);
-        APPEND(out, "px\"");
+        writer_set(out, "style", "--design-width:");
+        writer_value_number(out, found->width + BOX_PADDING);
+        writer_value(out, SPAN("px"), AS_TEXT);
     }
-    APPEND(out, "><div><template shadowrootmode=\"open\"><style>" BOX_CSS "</style><" BOX_HTML);
-    buffer_append(out, buffer_span(&writer->html_attributes));
-    APPEND(out, "><" BOX_BODY);
-    buffer_append(out, buffer_span(&writer->body_attributes));
-    APPEND(out, ">\n");
+    writer_open(out, "div", NULL);
+    writer_open(out, "template", NULL);
+    writer_set(out, "shadowrootmode", "open");
+    writer_style(out, SPAN(""), SPAN(BOX_CSS));
+    writer_append(out, writer->html_tag);
+    writer_append(out, writer->body_tag);
+    writer_words(out, "\n");
 }
 
-void document_write_boxed(Source *source, Buffer *out)
+void document_write_boxed(Source *source, Writer *out)
 {
-    g_auto(MarkupWriter) writer = markup_writer_new(source, true, out != &source->page->out, out);
-    g_auto(Buffer) stand_ins = buffer_new(out->memory);
-    size_t start = out->length;
+    Page *page = source->page;
+    g_auto(MarkupWriter) writer = markup_writer_new(source, true, out != page->writer, out);
+    g_autoptr(Writer) stand_ins = writer_new_piece(out);
+    g_autoptr(Writer) opening = writer_new_piece(out);
+    WriterMark start = writer_mark(out);
     Span doctype;
 
-    source->page->boxes++;
-    page_mark(source->page, source->part, PART_SHOWN);
+    page->boxes++;
+    page_mark(page, source->part, PART_SHOWN);
     write_tokens(&writer, &doctype);
-    offer_doctype(source->page, doctype);
-    if (page_has_room(source->page, out))
-        box_anchors_place(&writer.attributes.anchors, out, &stand_ins);
-    APPEND(out, "\n</template>");
-    buffer_append(out, buffer_span(&stand_ins));
-    APPEND(out, "</div></div>\n");
-
-    size_t end = out->length;
-    append_box_opening(&writer, out);
-    move_tail(out, end, start);
+    offer_doctype(page, doctype);
+    if (page_has_room(page))
+        box_anchors_place(&writer.attributes.anchors, out, stand_ins);
+    writer_words(out, "\n");
+    writer_close(out, "template");
+    writer_append(out, stand_ins);
+    writer_close(out, "div");
+    writer_close_line(out, "div");
+    write_box_opening(&writer, opening);
+    writer_insert(out, start, opening);
 }

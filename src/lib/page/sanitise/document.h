@@ -4,7 +4,7 @@
 #include "page/source.h"
 
 /* Writes @source as the page itself, apart from the head that shell_finish() puts before it. */
-void document_write_whole(Source *source, Buffer *out);
+void document_write_whole(Source *source, Writer *out);
 
 /*
  * Writes @source in a box that it can neither draw outside of nor style anything outside of.
@@ -13,4 +13,4 @@ void document_write_whole(Source *source, Buffer *out);
  * containment, which clips. Unlike a frame it needs no script to be as high as its content, and
  * text browsers, which ignore both, still show what is in it.
  */
-void document_write_boxed(Source *source, Buffer *out);
+void document_write_boxed(Source *source, Writer *out);

@@ -2,29 +2,40 @@
 
 #include "page/sanitise/box-style.h"
 #include "page/sanitise/resource.h"
+#include "scan/html/entities.h"
 
 /* A browser merges the attributes of repeated html and body tags. Real mail has only a few. */
 #define MAX_ROOT_TAGS 32
 
-MarkupWriter markup_writer_new(Source *source, bool boxed, bool framed, Buffer *out)
+static Writer *root_tag_new(const char *name, Writer *out)
+{
+    Writer *tag = writer_new_piece(out);
+
+    writer_open(tag, name, NULL);
+    return tag;
+}
+
+MarkupWriter markup_writer_new(Source *source, bool boxed, bool framed, Writer *out)
 {
     return (MarkupWriter){
         .attributes = {.source = source,
                        .styles.boxed = boxed,
-                       .anchors = box_anchors_new(out->memory),
+                       .anchors = box_anchors_new(source->page->call->memory),
+                       .scratch = buffer_new(source->page->call->memory),
                        .framed = framed},
         .out = out,
         .xml = source->xml,
-        .html_attributes = buffer_new(out->memory),
-        .body_attributes = buffer_new(out->memory),
+        .html_tag = boxed ? root_tag_new(BOX_HTML, out) : NULL,
+        .body_tag = boxed ? root_tag_new(BOX_BODY, out) : NULL,
     };
 }
 
 void markup_writer_clear(MarkupWriter *writer)
 {
     box_anchors_clear(&writer->attributes.anchors);
-    buffer_clear(&writer->html_attributes);
-    buffer_clear(&writer->body_attributes);
+    buffer_clear(&writer->attributes.scratch);
+    writer_free(writer->html_tag);
+    writer_free(writer->body_tag);
 }
 
 static Page *page_of(const MarkupWriter *writer)
@@ -48,42 +59,35 @@ static Span keyword_of(const Token *tag, Span name)
 void markup_write_text(MarkupWriter *writer, Span text, bool literal)
 {
     if (text.length > 0 && writer->hidden_templates == 0)
-        page_write_text(page_of(writer), writer->out, text,
-                        literal ? escape_text : escape_html_text);
+        page_write_text(page_of(writer), writer->out, text, literal ? AS_TEXT : AS_HTML);
 }
 
-static void write_end(MarkupWriter *writer, Span name)
+/*
+ * A form of this method sends nothing. Its controls are disabled, as Chromium does in a saved page.
+ * Some of them would open a list above the headers, and nobody should type a password there. In
+ * mail a button stays, because a disabled one would swallow the click on a link around it.
+ */
+static void write_forced_attributes(const MarkupWriter *writer, AllowedElement element)
 {
-    APPEND(writer->out, "</");
-    buffer_append(writer->out, name);
-    APPEND(writer->out, ">");
+    if (element == ALLOW_FORM)
+        writer_set(writer->out, "method", "dialog");
+    else if (element == ALLOW_INPUT || element == ALLOW_SELECT || element == ALLOW_TEXTAREA ||
+             (element == ALLOW_BUTTON && !is_boxed(writer)))
+        writer_set(writer->out, "disabled", "");
 }
 
 /* Writes a start tag with another @name, and with attributes of ours that override the sender's. */
-static void write_start(MarkupWriter *writer, const Token *tag, AllowedElement element, Span name,
-                        const char *forced)
+static void write_start(MarkupWriter *writer, const Token *tag, AllowedElement element, Span name)
 {
-    Buffer *out = writer->out;
+    Writer *out = writer->out;
 
-    APPEND(out, "<");
-    buffer_append(out, name);
-    if (forced != NULL)
-        buffer_append(out, span_of_string(forced));
-    attributes_append(&writer->attributes, tag, element, out);
-    buffer_append(out, tag->self_closing && tag->foreign ? SPAN("/>") : SPAN(">"));
-    if (is_boxed(writer) && writer->attributes.anchor.length > 0 &&
-        page_has_room(page_of(writer), out))
-        box_anchors_offer(&writer->attributes.anchors, writer->attributes.anchor, out->length);
-}
-
-static void open_style(MarkupWriter *writer, const Token *tag)
-{
-    Span media = keyword_of(tag, SPAN("media"));
-
-    APPEND(writer->out, "<style");
-    if (media.length > 0)
-        attribute_append(SPAN("media"), media, writer->out);
-    APPEND(writer->out, ">");
+    writer_start_tag(out, name);
+    write_forced_attributes(writer, element);
+    attributes_write(&writer->attributes, tag, element, out);
+    if (tag->self_closing && tag->foreign)
+        writer_self_close(out);
+    if (is_boxed(writer) && writer->attributes.anchor.length > 0 && element != ALLOW_TEXTAREA)
+        box_anchors_offer(&writer->attributes.anchors, writer->attributes.anchor, writer_mark(out));
 }
 
 static void write_style(MarkupWriter *writer, const Token *tag)
@@ -95,9 +99,8 @@ static void write_style(MarkupWriter *writer, const Token *tag)
         return;
     if (span_starts(css, SPAN("<![CDATA[")))
         css = span_skip(css, strlen("<![CDATA["));
-    open_style(writer, tag);
-    style_append_sheet(writer->attributes.source, &writer->attributes.styles, css, writer->out);
-    APPEND(writer->out, "</style>");
+    style_write_sheet(writer->attributes.source, &writer->attributes.styles,
+                      keyword_of(tag, SPAN("media")), css, writer->out);
 }
 
 static bool is_style_sheet(const Token *tag)
@@ -118,9 +121,8 @@ static void write_link(MarkupWriter *writer, const Token *tag)
 
     if (!is_style_sheet(tag) || reference.raw.length == 0)
         return;
-    open_style(writer, tag);
-    style_append_linked(shared->source, &shared->styles, &reference, writer->out);
-    APPEND(writer->out, "</style>");
+    style_write_linked(shared->source, &shared->styles, keyword_of(tag, SPAN("media")), &reference,
+                       writer->out);
 }
 
 static void write_meta(MarkupWriter *writer, const Token *tag)
@@ -129,10 +131,9 @@ static void write_meta(MarkupWriter *writer, const Token *tag)
 
     if (is_boxed(writer) || !span_in_list_nocase(name, "viewport color-scheme"))
         return;
-    APPEND(writer->out, "<meta");
-    attribute_append(SPAN("name"), name, writer->out);
-    attribute_append(SPAN("content"), keyword_of(tag, SPAN("content")), writer->out);
-    APPEND(writer->out, ">");
+    writer_open(writer->out, "meta", NULL);
+    writer_attribute(writer->out, SPAN("name"), name, AS_HTML);
+    writer_attribute(writer->out, SPAN("content"), keyword_of(tag, SPAN("content")), AS_HTML);
 }
 
 /* HTML lets a colour be written without its "#". */
@@ -148,42 +149,39 @@ static void append_colour(Buffer *out, const char *property, Span value)
     buffer_append(out, span_of_string(property));
     buffer_append(out, digits == colour.length ? SPAN(":#") : SPAN(":"));
     buffer_append(out, colour);
-    APPEND(out, ";");
+    buffer_append_byte(out, ';');
 }
 
 /* Does with CSS what the old attributes of a real body element do. */
 static void write_body_style(MarkupWriter *writer, const Token *tag)
 {
     Reference image = attribute_reference(keyword_of(tag, SPAN("background")), ROLE_RESOURCE);
-    Buffer *out = writer->out;
+    g_auto(Buffer) css = buffer_new(page_of(writer)->call->memory);
 
-    APPEND(out, "<style>@layer basemail{" BOX_BODY "{");
-    append_colour(out, "background-color", keyword_of(tag, SPAN("bgcolor")));
-    append_colour(out, "color", keyword_of(tag, SPAN("text")));
-    append_colour(out, "--link", keyword_of(tag, SPAN("link")));
-
-    size_t start = out->length;
-    APPEND(out, "background-image:url(");
-    if (resource_append(writer->attributes.source, &image, RESOURCE_IMAGE, URL_IN_CSS, out) ==
-        RESOURCE_WRITTEN)
-        APPEND(out, ")");
-    else
-        out->length = start;
-    APPEND(out, "}}</style>");
+    buffer_append(&css, SPAN("@layer basemail{" BOX_BODY "{"));
+    append_colour(&css, "background-color", keyword_of(tag, SPAN("bgcolor")));
+    append_colour(&css, "color", keyword_of(tag, SPAN("text")));
+    append_colour(&css, "--link", keyword_of(tag, SPAN("link")));
+    if (image.raw.length > 0) {
+        buffer_append(&css, SPAN("background-image:"));
+        resource_append_css_url(writer->attributes.source, &image, &css);
+    }
+    buffer_append(&css, SPAN("}}"));
+    writer_style(writer->out, SPAN(""), buffer_span(&css));
 }
 
 static void write_root(MarkupWriter *writer, const Token *tag, AllowedElement element)
 {
     if (!is_boxed(writer)) {
-        write_start(writer, tag, element, tag->name, NULL);
+        write_start(writer, tag, element, tag->name);
         return;
     }
     if (writer->root_tags++ >= MAX_ROOT_TAGS)
         return;
     if (element == ALLOW_HTML) {
-        attributes_append(&writer->attributes, tag, element, &writer->html_attributes);
+        attributes_write(&writer->attributes, tag, element, writer->html_tag);
     } else {
-        attributes_append(&writer->attributes, tag, element, &writer->body_attributes);
+        attributes_write(&writer->attributes, tag, element, writer->body_tag);
         write_body_style(writer, tag);
     }
 }
@@ -196,19 +194,16 @@ static void write_object(MarkupWriter *writer, const Token *tag)
     Reference reference = attribute_reference(url, ROLE_RESOURCE);
     Source *source = writer->attributes.source;
     const Part *part = source_resolve(source, &reference).part;
-    size_t start = writer->out->length;
+    WriterMark start = writer_mark(writer->out);
 
     if (part == NULL || !entity_is(part->entity, "image", "*"))
         return;
-    APPEND(writer->out, "<img src=\"");
-    if (resource_append(source, &reference, RESOURCE_IMAGE, URL_IN_ATTRIBUTE, writer->out) !=
-        RESOURCE_WRITTEN) {
-        writer->out->length = start;
-        return;
-    }
-    APPEND(writer->out, "\"");
-    attributes_append(&writer->attributes, tag, ALLOW_OBJECT, writer->out);
-    APPEND(writer->out, ">");
+    writer_open(writer->out, "img", NULL);
+    writer_set(writer->out, "src", "");
+    if (resource_write(source, &reference, RESOURCE_IMAGE, writer->out) == RESOURCE_WRITTEN)
+        attributes_write(&writer->attributes, tag, ALLOW_OBJECT, writer->out);
+    else
+        writer_roll_back(writer->out, start);
 }
 
 /*
@@ -223,7 +218,8 @@ static void write_template(MarkupWriter *writer, const Token *tag)
     if (!is_shadow || writer->hidden_templates > 0) {
         writer->hidden_templates++;
     } else if (!is_boxed(writer)) {
-        APPEND(writer->out, "<template shadowrootmode=\"open\">");
+        writer_open(writer->out, "template", NULL);
+        writer_set(writer->out, "shadowrootmode", "open");
         writer->open_templates++;
     }
 }
@@ -253,34 +249,23 @@ static Span name_of(const Token *tag, AllowedElement element)
     }
 }
 
-/*
- * A form of this method sends nothing. Its controls are disabled, as Chromium does in a saved page.
- * Some of them would open a list above the headers, and nobody should type a password there. In
- * mail a button stays, because a disabled one would swallow the click on a link around it.
- */
-static const char *forced_attributes(const MarkupWriter *writer, AllowedElement element)
-{
-    if (element == ALLOW_FORM)
-        return " method=\"dialog\"";
-    if (element == ALLOW_INPUT || element == ALLOW_SELECT || element == ALLOW_TEXTAREA ||
-        (element == ALLOW_BUTTON && !is_boxed(writer)))
-        return " disabled";
-    return NULL;
-}
-
 static void write_raw_text(MarkupWriter *writer, const Token *tag, AllowedElement element)
 {
     bool literal = element == ALLOW_LITERAL;
     Span name = literal ? SPAN("pre") : SPAN("textarea");
 
-    APPEND(writer->out, "<");
-    buffer_append(writer->out, name);
-    if (forced_attributes(writer, element) != NULL)
-        buffer_append(writer->out, span_of_string(forced_attributes(writer, element)));
-    attributes_append(&writer->attributes, tag, element, writer->out);
-    APPEND(writer->out, ">");
+    write_start(writer, tag, element, name);
     markup_write_text(writer, tag->content, literal);
-    write_end(writer, name);
+    writer_end_tag(writer->out, name);
+}
+
+static void offer_title(Page *page, Span title)
+{
+    g_auto(Buffer) storage = buffer_new(page->call->memory);
+    Unescaped decoded;
+
+    unescape(&decoded, &entity_syntax, title, &storage);
+    page_offer_title(page, decoded.text);
 }
 
 static void write_special(MarkupWriter *writer, const Token *tag, AllowedElement element)
@@ -294,9 +279,9 @@ static void write_special(MarkupWriter *writer, const Token *tag, AllowedElement
     case ALLOW_SCRIPT:
         /* In SVG their content follows as text, which a desc element keeps out of sight. */
         if (tag->foreign && !tag->self_closing)
-            APPEND(writer->out, "<desc>");
+            writer_open(writer->out, "desc", NULL);
         else if (element == ALLOW_TITLE)
-            page_offer_title(page_of(writer), tag->content, escape_html_text);
+            offer_title(page_of(writer), tag->content);
         break;
     case ALLOW_META:
         write_meta(writer, tag);
@@ -332,7 +317,7 @@ void markup_write_start_tag(MarkupWriter *writer, const Token *tag, AllowedEleme
         write_special(writer, tag, element);
         return;
     }
-    write_start(writer, tag, element, name, forced_attributes(writer, element));
+    write_start(writer, tag, element, name);
     writer->open_tables += element == ALLOW_TABLE ? 1 : 0;
     writer->open_select |= element == ALLOW_SELECT;
     page_of(writer)->shows_content |= element == ALLOW_IMAGE || element == ALLOW_MEDIA;
@@ -347,12 +332,12 @@ void markup_write_end_tag(MarkupWriter *writer, const Token *tag, AllowedElement
     if (writer->hidden_templates > 0) {
         writer->hidden_templates -= element == ALLOW_TEMPLATE ? 1 : 0;
     } else if (name.length > 0) {
-        write_end(writer, name);
+        writer_end_tag(writer->out, name);
         writer->open_tables -= element == ALLOW_TABLE && writer->open_tables > 0 ? 1 : 0;
     } else if (element == ALLOW_TITLE || element == ALLOW_SCRIPT) {
-        APPEND(writer->out, "</desc>");
+        writer_close(writer->out, "desc");
     } else if (element == ALLOW_TEMPLATE && writer->open_templates > 0) {
-        APPEND(writer->out, "</template>");
+        writer_close(writer->out, "template");
         writer->open_templates--;
     }
 }
@@ -365,9 +350,9 @@ void markup_write_end_tag(MarkupWriter *writer, const Token *tag, AllowedElement
 void markup_finish(MarkupWriter *writer)
 {
     if (writer->open_select)
-        APPEND(writer->out, "</select>");
+        writer_close(writer->out, "select");
     for (; writer->open_templates > 0; writer->open_templates--)
-        APPEND(writer->out, "</template>");
+        writer_close(writer->out, "template");
     for (; writer->open_tables > 0; writer->open_tables--)
-        APPEND(writer->out, "</table>");
+        writer_close(writer->out, "table");
 }

@@ -11,19 +11,19 @@
 
 typedef struct {
     AttributeWriter attributes;
-    Buffer *out;
+    Writer *out;
     bool xml;
     size_t open_tables;
     size_t open_templates;
     size_t hidden_templates; /* open ones whose content is left out */
     bool open_select;
-    /* In a box, the attributes of the html and body elements, which come before all else. */
+    /* In a box, the start tags for the html and body elements, which come before all else. */
     size_t root_tags;
-    Buffer html_attributes;
-    Buffer body_attributes;
+    Writer *html_tag;
+    Writer *body_tag;
 } MarkupWriter;
 
-MarkupWriter markup_writer_new(Source *source, bool boxed, bool framed, Buffer *out);
+MarkupWriter markup_writer_new(Source *source, bool boxed, bool framed, Writer *out);
 void markup_writer_clear(MarkupWriter *writer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MarkupWriter, markup_writer_clear)
 

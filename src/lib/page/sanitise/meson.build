@@ -3,6 +3,7 @@ library_sources += files(
   'anchors.c',
   'attributes.c',
   'box-style.c',
+  'disarm.c',
   'document.c',
   'markup.c',
   'resource.c',

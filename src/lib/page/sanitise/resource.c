@@ -3,6 +3,72 @@
 #include "page/sanitise/allowed.h"
 
 #define MAX_TYPE_WORD 127
+#define PART_ID "basemail-part-"
+
+/* Where a URL goes: into the value of an attribute, or else into a CSS string. */
+typedef struct {
+    Page *page;
+    Writer *out;
+    Buffer *css;
+} Slot;
+
+typedef struct {
+    Span type;
+    Span subtype;
+} MediaType;
+
+static void append_css_text(Span text, Buffer *css)
+{
+    const char *end = span_end(text);
+
+    for (const char *at = text.data; at < end;) {
+        const char *stop = search_unprintable_or(at, end, "\"'\\(<&@");
+
+        buffer_append(css, span_between(at, stop));
+        if (stop == end)
+            break;
+        if ((guchar)*stop >= 0x80) {
+            buffer_append_byte(css, *stop);
+        } else {
+            buffer_append_hex(css, "\\", *stop);
+            buffer_append_byte(css, ' ');
+        }
+        at = stop + 1;
+    }
+}
+
+void resource_append_css_string(Span text, Buffer *css)
+{
+    buffer_append_byte(css, '"');
+    append_css_text(text, css);
+    buffer_append_byte(css, '"');
+}
+
+static void put(const Slot *slot, Span url)
+{
+    if (slot->out != NULL)
+        writer_value(slot->out, url, AS_URL);
+    else
+        append_css_text(url, slot->css);
+}
+
+/* In a srcset, a final comma would end the candidate, and its size would be read as a URL. */
+static void put_last(const Slot *slot, Span url)
+{
+    bool has_comma = span_ends(url, SPAN(","));
+
+    put(slot, span_head(url, url.length - (has_comma ? 1 : 0)));
+    put(slot, has_comma ? SPAN("%2C") : SPAN(""));
+}
+
+static void put_base64(const Slot *slot, Span content)
+{
+    put(slot, SPAN(";base64,"));
+    if (slot->out != NULL)
+        writer_value_base64(slot->out, content);
+    else if (writer_has_room_for(slot->page->writer, slot->css->length + content.length / 3 * 4))
+        base64_append(slot->css, content);
+}
 
 static void append_type_word(Span word, Buffer *out)
 {
@@ -12,109 +78,96 @@ static void append_type_word(Span word, Buffer *out)
         buffer_append_byte(out, byte_lower(*at));
 }
 
+static void append_type(MediaType media, Buffer *out)
+{
+    append_type_word(media.type, out);
+    buffer_append_byte(out, '/');
+    append_type_word(media.subtype, out);
+}
+
 void resource_append_type(const Entity *entity, Buffer *out)
 {
-    append_type_word(entity->type, out);
-    APPEND(out, "/");
-    append_type_word(entity->subtype, out);
+    append_type((MediaType){entity->type, entity->subtype}, out);
 }
 
-/* Under none of these types does a browser show a document, should the URL be opened by itself. */
-static bool has_inert_type(const Entity *entity)
+/*
+ * Starts a data URL with a type under which no browser shows a document, should the URL be opened
+ * by itself. SVG needs its type to be an image, and as an image it runs and loads nothing.
+ */
+static void put_data_type(const Slot *slot, MediaType media, bool is_image)
 {
-    return (span_in_list_nocase(entity->type, "image audio video font") &&
-            !span_has(entity->subtype, '+')) ||
-           entity_is(entity, "application", "pdf zip") || entity_is(entity, "text", "plain");
+    g_auto(Buffer) written = buffer_new(slot->page->call->memory);
+
+    append_type(media, &written);
+
+    Span type = buffer_span(&written);
+    bool is_inert = !span_has(type, '+') &&
+                    span_in_list_nocase(type, "image/* audio/* video/* font/* application/pdf "
+                                              "application/zip text/plain");
+    put(slot, SPAN("data:"));
+    put(slot, is_inert || (is_image && span_equal(type, SPAN("image/svg+xml")))
+                  ? type
+                  : SPAN("application/octet-stream"));
 }
 
-static void append_base64(Page *page, Span content, Buffer *out)
+static size_t put_part(const Slot *slot, const Part *part, bool is_image)
 {
-    APPEND(out, ";base64,");
-    if (page_has_room_for(page, out, content.length / 3 * 4))
-        base64_append(out, content);
-}
-
-static size_t append_data(Page *page, const Part *part, bool with_type, Buffer *out)
-{
+    const Entity *entity = part->entity;
     Body body;
 
-    body_decode(&body, part->entity, out->memory);
-    APPEND(out, "data:");
-    if (with_type)
-        resource_append_type(part->entity, out);
-    else
-        APPEND(out, "application/octet-stream");
-    append_base64(page, body.content, out);
-    page_check_body(page, &body);
+    body_decode(&body, entity, slot->page->call->memory);
+    if (body.content.length > 0 || slot->out != NULL) {
+        put_data_type(slot, (MediaType){entity->type, entity->subtype}, is_image);
+        put_base64(slot, body.content);
+    }
+    page_check_body(slot->page, &body);
 
     size_t size = body.content.length;
     body_clear(&body);
     return size;
 }
 
-/* SVG needs its type to be an image, and as an image it runs no script and loads nothing. */
-size_t resource_append_part(Page *page, const Part *part, Buffer *out)
+size_t resource_write_part(Page *page, const Part *part, Writer *out)
 {
-    return append_data(page, part,
-                       has_inert_type(part->entity) || entity_is(part->entity, "image", "svg+xml"),
-                       out);
+    return put_part(&(Slot){page, out, NULL}, part, true);
 }
 
-size_t resource_append_download(Page *page, const Part *part, Buffer *out)
+size_t resource_write_download(Page *page, const Part *part, Writer *out)
 {
-    return append_data(page, part, has_inert_type(part->entity), out);
+    return put_part(&(Slot){page, out, NULL}, part, false);
 }
 
-void resource_append_text(Page *page, Span type, Span text, Buffer *out)
+/* A sender's data URL is content like any part, and gets its type by the same rule. */
+static ResourceOutcome put_data_url(const Slot *slot, Span url)
 {
-    APPEND(out, "data:");
-    buffer_append(out, type);
-    APPEND(out, ";charset=utf-8");
-    append_base64(page, text, out);
-}
+    const char *start = url.data + strlen("data:");
+    const char *comma = search_byte(start, span_end(url), ',');
+    const char *slash = search_byte(start, comma, '/');
+    Span head = span_trim(span_between(start, comma));
+    Span content = span_skip(span_between(comma, span_end(url)), 1);
+    Span encoding = span_skip(head, head.length - MIN(head.length, strlen("base64")));
 
-static ResourceOutcome embed(Page *page, const Part *part, Buffer *out)
-{
-    size_t start = out->length;
-    Embedding embedding;
-
-    if (!embedding_begin(&embedding, page, part))
+    if (content.length == 0)
         return RESOURCE_MISSING;
-    if (resource_append_part(page, part, out) == 0)
-        out->length = start;
-    embedding_end(&embedding, out->length - start);
-    return out->length > start ? RESOURCE_WRITTEN : RESOURCE_MISSING;
-}
-
-ResourceOutcome resource_append(Source *source, const Reference *reference, ResourceKind kind,
-                                UrlContext context, Buffer *out)
-{
-    Page *page = source->page;
-
-    /* An empty URL would mean the document itself. */
-    if (reference->raw.length == 0 || !page_has_room(page, out))
-        return RESOURCE_MISSING;
-
-    Destination destination = source_resolve(source, reference);
-    if (destination.part != NULL && destination.part != source->part)
-        return embed(page, destination.part, out);
-
-    bool remote = allowed_as_remote(destination.url);
-    if (remote && (kind == RESOURCE_MEDIA || !(page->flags & BASEMAIL_PAGE_REMOTE)))
-        return RESOURCE_REMOTE;
-    if (!remote && !span_starts_nocase(destination.url, SPAN("data:"))) {
-        if (span_starts_nocase(destination.url, SPAN("cid:")))
-            page_note_problem(page, PROBLEM_ABSENT_PART);
-        return RESOURCE_MISSING;
-    }
-    escape_url(out, destination.url, context);
+    put_data_type(slot,
+                  (MediaType){span_trim(span_between(start, slash)),
+                              span_skip(span_between(slash, comma), 1)},
+                  true);
+    put(slot, span_equal_nocase(encoding, SPAN("base64")) ? SPAN(";base64,") : SPAN(","));
+    put_last(slot, content);
     return RESOURCE_WRITTEN;
 }
 
-void resource_append_part_id(const Page *page, const Part *part, Buffer *out)
+static ResourceOutcome embed(const Slot *slot, const Part *part)
 {
-    APPEND(out, "basemail-part-");
-    buffer_append_number(out, page_part_number(page, part));
+    Embedding embedding;
+
+    if (!embedding_begin(&embedding, slot->page, part))
+        return RESOURCE_MISSING;
+
+    size_t size = put_part(slot, part, true);
+    embedding_end(&embedding, size / 3 * 4);
+    return size > 0 ? RESOURCE_WRITTEN : RESOURCE_MISSING;
 }
 
 static Span fragment_of(Span url)
@@ -122,22 +175,99 @@ static Span fragment_of(Span url)
     return span_between(search_byte(url.data, span_end(url), '#'), span_end(url));
 }
 
-bool resource_append_hyperlink(Source *source, const Reference *reference, Buffer *out)
+static ResourceOutcome put_resource(const Slot *slot, Source *source, const Reference *reference,
+                                    ResourceKind kind)
+{
+    Page *page = source->page;
+
+    /* An empty URL would mean the document itself. */
+    if (reference->raw.length == 0 || !page_has_room(page))
+        return RESOURCE_MISSING;
+
+    Destination destination = source_resolve(source, reference);
+    if (destination.part != NULL && destination.part != source->part)
+        return embed(slot, destination.part);
+
+    Span url = span_between(destination.url.data, fragment_of(destination.url).data);
+    if (span_starts_nocase(url, SPAN("data:")) && kind == RESOURCE_IMAGE)
+        return put_data_url(slot, url);
+    if (span_starts_nocase(url, SPAN("cid:")))
+        page_note_problem(page, PROBLEM_ABSENT_PART);
+    if (!allowed_as_remote(url))
+        return RESOURCE_MISSING;
+    if (kind == RESOURCE_MEDIA || !(page->flags & BASEMAIL_PAGE_REMOTE))
+        return RESOURCE_REMOTE;
+    put_last(slot, url);
+    return RESOURCE_WRITTEN;
+}
+
+ResourceOutcome resource_write(Source *source, const Reference *reference, ResourceKind kind,
+                               Writer *out)
+{
+    WriterMark start = writer_mark(out);
+    ResourceOutcome outcome =
+        put_resource(&(Slot){source->page, out, NULL}, source, reference, kind);
+
+    if (outcome != RESOURCE_WRITTEN)
+        writer_roll_back(out, start);
+    return outcome;
+}
+
+ResourceOutcome resource_append_css_url(Source *source, const Reference *reference, Buffer *css)
+{
+    buffer_append(css, SPAN("url(\""));
+
+    ResourceOutcome outcome =
+        put_resource(&(Slot){source->page, NULL, css}, source, reference, RESOURCE_IMAGE);
+    buffer_append(css, outcome == RESOURCE_WRITTEN ? SPAN("\")") : SPAN(NO_RESOURCE "\")"));
+    return outcome;
+}
+
+void resource_append_css_sheet(Page *page, Span sheet, Buffer *css)
+{
+    buffer_append(css, SPAN("url(\"data:text/css;charset=utf-8"));
+    put_base64(&(Slot){page, NULL, css}, sheet);
+    buffer_append(css, SPAN("\")"));
+}
+
+void resource_write_part_id(const Page *page, const Part *part, Writer *out)
+{
+    writer_set(out, "id", PART_ID);
+    writer_value_number(out, page_part_number(page, part));
+}
+
+bool resource_append_hyperlink(Source *source, const Reference *reference, Buffer *href)
 {
     Destination destination = source_resolve(source, reference);
     Span url = destination.url;
+    Span fragment = fragment_of(url);
 
     /* Chromium saves a link within a page as an absolute URL. */
-    if (destination.part == source->part && fragment_of(url).length > 0)
-        url = fragment_of(url);
+    if (destination.part == source->part && fragment.length > 0 &&
+        anchors_contain(&source->document.anchors, span_skip(fragment, 1)))
+        url = fragment;
     if (allowed_as_link(url) || span_starts(url, SPAN("#"))) {
-        escape_url(out, url, URL_IN_ATTRIBUTE);
+        buffer_append(href, url);
         return true;
     }
     if (destination.part == NULL)
         return false;
     page_mark(source->page, destination.part, PART_LINKED);
-    APPEND(out, "#");
-    resource_append_part_id(source->page, destination.part, out);
+    buffer_append(href, SPAN("#" PART_ID));
+    buffer_append_number(href, page_part_number(source->page, destination.part));
     return true;
+}
+
+bool inclusion_begin(Inclusion *inclusion, Page *page, const Part *part)
+{
+    if (!embedding_begin(&inclusion->embedding, page, part))
+        return false;
+    source_open(&inclusion->source, page, part);
+    return true;
+}
+
+void inclusion_end(Inclusion *inclusion, size_t written)
+{
+    source_clear(&inclusion->source);
+    embedding_end(&inclusion->embedding, written);
 }

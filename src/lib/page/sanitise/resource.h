@@ -1,15 +1,13 @@
 /* What becomes of a sender's URL: embedded data, a link that is safe to click, or nothing. */
 #pragma once
 
-#include "page/escape.h"
 #include "page/source.h"
 
 /* Stands where a URL must be written and nothing may load. */
 #define NO_RESOURCE "data:,"
 
 typedef enum {
-    RESOURCE_IMAGE,
-    RESOURCE_FONT,
+    RESOURCE_IMAGE, /* or a font */
     RESOURCE_MEDIA,
 } ResourceKind;
 
@@ -19,27 +17,46 @@ typedef enum {
     RESOURCE_MISSING,
 } ResourceOutcome;
 
-/* Appends the URL from which the page may load @reference. Appends nothing if there is none. */
-ResourceOutcome resource_append(Source *source, const Reference *reference, ResourceKind kind,
-                                UrlContext context, Buffer *out);
+/*
+ * Adds the URL from which the page may load @reference to the value of the last attribute, or adds
+ * nothing. It never has a fragment, with which a browser might load it as a document.
+ */
+ResourceOutcome resource_write(Source *source, const Reference *reference, ResourceKind kind,
+                               Writer *out);
 
-/* Appends the content of @part as a data URL. Returns its size before encoding. */
-size_t resource_append_part(Page *page, const Part *part, Buffer *out);
+/* The same for an image or a font in CSS. This always appends a whole url(). */
+ResourceOutcome resource_append_css_url(Source *source, const Reference *reference, Buffer *css);
+
+/* Appends a url() that holds @sheet, which has been disarmed. */
+void resource_append_css_sheet(Page *page, Span sheet, Buffer *css);
+
+/* Appends @text as a CSS string in which nothing could start a token, were it read as code. */
+void resource_append_css_string(Span text, Buffer *css);
+
+/* Adds @part, as a data URL, to the value of the last attribute. Returns its size unencoded. */
+size_t resource_write_part(Page *page, const Part *part, Writer *out);
 
 /* The same for a link that saves it. */
-size_t resource_append_download(Page *page, const Part *part, Buffer *out);
+size_t resource_write_download(Page *page, const Part *part, Writer *out);
 
 /* Appends the media type that @entity claims, with nothing but letters, digits and "-.+/" in it. */
 void resource_append_type(const Entity *entity, Buffer *out);
 
-/* Appends @text as a data URL of the UTF-8 media @type. */
-void resource_append_text(Page *page, Span type, Span text, Buffer *out);
-
 /*
- * Appends the href for the link @reference, for an attribute; false if the link must not work.
+ * Appends the href for the link @reference, not escaped; false if the link must not work.
  * A link to a place in its own document starts with "#".
  */
-bool resource_append_hyperlink(Source *source, const Reference *reference, Buffer *out);
+bool resource_append_hyperlink(Source *source, const Reference *reference, Buffer *href);
 
-/* Appends the id of the place where @part is shown or listed. */
-void resource_append_part_id(const Page *page, const Part *part, Buffer *out);
+/* Writes the id attribute of the place where @part is shown or listed. */
+void resource_write_part_id(const Page *page, const Part *part, Writer *out);
+
+/* A part of text, such as a frame or a style sheet, while it is written into another. */
+typedef struct {
+    Embedding embedding;
+    Source source;
+} Inclusion;
+
+/* False if @part may not be embedded. There is then nothing to end. */
+bool inclusion_begin(Inclusion *inclusion, Page *page, const Part *part);
+void inclusion_end(Inclusion *inclusion, size_t written);

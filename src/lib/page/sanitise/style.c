@@ -1,209 +1,171 @@
 #include "page/sanitise/style.h"
 
+#include "mime/field.h"
 #include "page/sanitise/allowed.h"
 #include "page/sanitise/box-style.h"
+#include "page/sanitise/disarm.h"
 #include "page/sanitise/resource.h"
-#include "scan/css/css.h"
+#include "scan/css/token.h"
 #include "scan/html/entities.h"
-
-/*
- * Every change that could alter how the text is tokenized is made before it is scanned for URLs.
- * So the scanner reads what the browser will read.
- */
 
 #define MAX_FONT_RULES 1000
 
+/* A style sheet, or the value of an attribute. */
 typedef struct {
     Source *source;
     Styles *styles;
-    Buffer *out;
-    const char *start;
-    const char *copied;
+    bool is_attribute;
+    Span property; /* that the attribute sets, unless it is the style attribute */
 } Sheet;
+
+static void append_sheet(Sheet *sheet, Span css, Buffer *out);
 
 static bool has_word(Span text, Span word)
 {
     return search_text_nocase(text.data, span_end(text), word) < span_end(text);
 }
 
-static void append_part(Page *page, Styles *styles, const Part *part, Buffer *out)
+/* Chromium saves a style element as a part at a cid: URL. It keeps the base of its document. */
+static void append_included(const Sheet *outer, const Part *part, Buffer *out)
 {
+    Span location = span_trim(field_value(entity_field(part->entity, FIELD_CONTENT_LOCATION)));
     size_t start = out->length;
-    Embedding embedding;
+    Inclusion inclusion;
 
-    if (!embedding_begin(&embedding, page, part))
+    if (!inclusion_begin(&inclusion, outer->source->page, part))
         return;
-
-    g_auto(Source) source;
-    source_open(&source, page, part);
-    style_append_sheet(&source, styles, source.text, out);
-    embedding_end(&embedding, out->length - start);
+    if (span_starts_nocase(location, SPAN("cid:")))
+        inclusion.source.document.passage.base = outer->source->document.passage.base;
+    append_sheet(&(Sheet){.source = &inclusion.source, .styles = outer->styles},
+                 span_skip_bom(inclusion.source.text), out);
+    inclusion_end(&inclusion, out->length - start);
 }
 
-/* A sender's own data URL is refused, since it would bring in CSS that was never scanned. */
-static bool may_load(const Page *page, Styles *styles, Span url)
+/* A sender's own data URL is refused, since it would bring in CSS that was never disarmed. */
+static void append_remote_sheet(const Sheet *sheet, Span url, Buffer *out)
 {
-    bool allowed = (page->flags & BASEMAIL_PAGE_REMOTE) && allowed_as_remote(url);
+    bool allowed = (sheet->source->page->flags & BASEMAIL_PAGE_REMOTE) && allowed_as_remote(url);
 
-    styles->coloured |= allowed;
-    return allowed;
+    sheet->styles->coloured |= allowed;
+    resource_append_css_string(allowed ? url : SPAN(NO_RESOURCE), out);
 }
 
-static void append_import(Sheet *sheet, const Reference *reference)
+static void append_import(const Sheet *sheet, const Reference *reference, Buffer *out)
 {
-    Page *page = sheet->source->page;
     Destination destination = source_resolve(sheet->source, reference);
+    g_auto(Buffer) imported = buffer_new(out->memory);
 
-    if (destination.part != NULL) {
-        g_auto(Buffer) imported = buffer_new(sheet->out->memory);
-
-        append_part(page, sheet->styles, destination.part, &imported);
-        if (imported.length > 0)
-            resource_append_text(page, SPAN("text/css"), buffer_span(&imported), sheet->out);
-    } else if (may_load(page, sheet->styles, destination.url)) {
-        escape_url(sheet->out, destination.url, URL_IN_CSS);
-    }
-}
-
-/*
- * Whether "url(#name)" names an SVG element where it stands, after the text @before. In any other
- * property, a browser would load the page's own file as an image.
- */
-static bool takes_element(Span before)
-{
-    const char *open = memrchr(before.data, '(', before.length);
-
-    if (open == NULL || open - before.data < (ptrdiff_t)strlen("url"))
-        return false;
-    before = span_trim_end(span_between(before.data, open - strlen("url")));
-    if (!span_ends(before, SPAN(":")))
-        return before.length == 0;
-
-    const char *colon = span_end(before) - 1;
-    const char *name = colon;
-    while (name > before.data && (byte_is_letter(name[-1]) || name[-1] == '-'))
-        name--;
-    return (name == before.data || byte_is_space(name[-1]) || byte_is_one_of(name[-1], "{;")) &&
-           span_in_list_nocase(
-               span_between(name, colon),
-               "fill stroke filter clip-path mask marker marker-start marker-mid marker-end");
-}
-
-static void append_resource(Sheet *sheet, const Reference *reference)
-{
-    ResourceKind kind = reference->role == ROLE_FONT ? RESOURCE_FONT : RESOURCE_IMAGE;
-
-    if (span_starts(reference->raw, SPAN("#"))) {
-        if (takes_element(span_between(sheet->start, reference->raw.data)))
-            buffer_append(sheet->out, reference->raw);
+    if (destination.part == NULL) {
+        append_remote_sheet(sheet, destination.url, out);
         return;
     }
-    if (resource_append(sheet->source, reference, kind, URL_IN_CSS, sheet->out) ==
-            RESOURCE_REMOTE &&
-        kind == RESOURCE_IMAGE)
+    append_included(sheet, destination.part, &imported);
+    if (imported.length > 0)
+        resource_append_css_sheet(sheet->source->page, buffer_span(&imported), out);
+    else
+        resource_append_css_string(SPAN(NO_RESOURCE), out);
+}
+
+/* An image that only a style sheet names is not counted, since most such rules match nothing. */
+static void append_url(const Reference *reference, void *data, Buffer *out)
+{
+    const Sheet *sheet = data;
+
+    if (reference->role == ROLE_IMPORT)
+        append_import(sheet, reference, out);
+    else if (resource_append_css_url(sheet->source, reference, out) == RESOURCE_REMOTE &&
+             sheet->is_attribute)
         sheet->source->page->held_images++;
 }
 
-static void replace_url(const Reference *reference, void *data)
+static void append_disarmed(Sheet *sheet, Span css, Buffer *out)
 {
-    Sheet *sheet = data;
+    UrlSupplier supplier = {append_url, sheet};
 
-    buffer_append(sheet->out, span_between(sheet->copied, reference->raw.data));
-    sheet->copied = span_end(reference->raw);
-    if (reference->role == ROLE_COMPUTED) {
-        APPEND(sheet->out, "basemail-disarmed");
+    while (css.length > 0 && writer_has_room_for(sheet->source->page->writer, out->length))
+        disarm_statement(sheet->property, css_take_statement(&css), &supplier, out);
+}
+
+/*
+ * Browsers ignore @font-face in a shadow tree, so the rule that starts @rest, if it is one, goes in
+ * the head. It holds no other rule, and has an element of its own, so it can style nothing there.
+ */
+static bool move_font_face(Sheet *sheet, Span *rest)
+{
+    Page *page = sheet->source->page;
+    Span after = *rest;
+    CssToken keyword = css_take_significant(&after);
+
+    if (keyword.kind != CSS_AT_KEYWORD || !css_token_is(&keyword, "font-face"))
+        return false;
+
+    CssToken brace = css_take_significant(&after);
+    const char *close = search_any(after.data, span_end(after), "{}");
+    if (!css_token_is_delimiter(&brace, '{') || close == span_end(after) || *close != '}')
+        return false;
+
+    g_auto(Buffer) rule = buffer_new(page->call->memory);
+    if (page->font_rules++ < MAX_FONT_RULES) {
+        append_disarmed(sheet, span_between(keyword.source.data, close + 1), &rule);
+        writer_style(page->fonts, SPAN(""), buffer_span(&rule));
+    }
+    *rest = span_between(close + 1, span_end(after));
+    return true;
+}
+
+static void append_sheet(Sheet *sheet, Span css, Buffer *out)
+{
+    g_auto(Buffer) adapted = buffer_new(out->memory);
+    Styles *styles = sheet->styles;
+
+    if (!styles->boxed) {
+        append_disarmed(sheet, css, out);
         return;
     }
-
-    size_t start = sheet->out->length;
-    if (reference->role != ROLE_IMPORT)
-        append_resource(sheet, reference);
-    else if (page_has_room(sheet->source->page, sheet->out))
-        append_import(sheet, reference);
-    if (sheet->out->length == start)
-        APPEND(sheet->out, NO_RESOURCE);
-}
-
-/* @css has been through escape_css(). */
-static void append_disarmed(Source *source, Styles *styles, Span css, bool is_sheet, Buffer *out)
-{
-    Sheet sheet = {source, styles, out, css.data, css.data};
-
-    css_scan_strictly(css, is_sheet, &(Sink){replace_url, &sheet, out->memory});
-    buffer_append(out, span_between(sheet.copied, span_end(css)));
-}
-
-static void note_colours(Styles *styles, Span css)
-{
     styles->coloured =
         styles->coloured || has_word(css, SPAN("color")) || has_word(css, SPAN("background"));
-}
-
-/* Each rule gets an element of its own, so that one left open cannot run into the next. */
-static void append_fonts(Source *source, Styles *styles, Span rules)
-{
-    Buffer *fonts = &source->page->fonts;
-
-    for (const char *at = rules.data, *end;
-         at < span_end(rules) && source->page->font_rules++ < MAX_FONT_RULES; at = end + 1) {
-        end = search_byte(at, span_end(rules), '\0');
-        APPEND(fonts, "<style>");
-        append_disarmed(source, styles, span_between(at, end), false, fonts);
-        APPEND(fonts, "</style>\n");
-    }
-}
-
-void style_append_sheet(Source *source, Styles *styles, Span css, Buffer *out)
-{
-    g_auto(Buffer) escaped = buffer_new(out->memory);
-
-    escape_css(&escaped, span_skip_bom(css));
-    if (!styles->boxed) {
-        append_disarmed(source, styles, buffer_span(&escaped), true, out);
-        return;
-    }
-
-    g_auto(Buffer) adapted = buffer_new(out->memory);
-    g_auto(Buffer) fonts = buffer_new(out->memory);
-
-    note_colours(styles, css);
     styles->responsive = styles->responsive || has_word(css, SPAN("(max-width")) ||
                          has_word(css, SPAN("(max-device-width"));
-    box_style_adapt(buffer_span(&escaped), &adapted, &fonts);
-    append_disarmed(source, styles, buffer_span(&adapted), true, out);
-    append_fonts(source, styles, buffer_span(&fonts));
+    while (css.length > 0) {
+        if (sheet->is_attribute || !move_font_face(sheet, &css))
+            box_style_adapt(css_take_statement(&css), &adapted);
+    }
+    append_disarmed(sheet, buffer_span(&adapted), out);
 }
 
-void style_append_linked(Source *source, Styles *styles, const Reference *reference, Buffer *out)
+void style_write_sheet(Source *source, Styles *styles, Span media, Span css, Writer *out)
 {
+    g_auto(Buffer) disarmed = buffer_new(source->page->call->memory);
+
+    append_sheet(&(Sheet){.source = source, .styles = styles}, span_skip_bom(css), &disarmed);
+    writer_style(out, media, buffer_span(&disarmed));
+}
+
+void style_write_linked(Source *source, Styles *styles, Span media, const Reference *reference,
+                        Writer *out)
+{
+    g_auto(Buffer) disarmed = buffer_new(source->page->call->memory);
     Destination destination = source_resolve(source, reference);
+    Sheet sheet = {.source = source, .styles = styles};
 
     if (destination.part != NULL) {
-        append_part(source->page, styles, destination.part, out);
-    } else if (may_load(source->page, styles, destination.url)) {
-        APPEND(out, "@import \"");
-        escape_url(out, destination.url, URL_IN_CSS);
-        APPEND(out, "\";");
+        append_included(&sheet, destination.part, &disarmed);
+    } else {
+        buffer_append(&disarmed, SPAN("@import "));
+        append_remote_sheet(&sheet, destination.url, &disarmed);
+        buffer_append_byte(&disarmed, ';');
     }
+    writer_style(out, media, buffer_span(&disarmed));
 }
 
-void style_append_attribute(Source *source, Styles *styles, Span value, Buffer *out)
+void style_write_value(Source *source, Styles *styles, Span name, Span value, Writer *out)
 {
-    if (styles->boxed)
-        note_colours(styles, value);
-    /* No URL can be written without one of these. */
-    if (search_any(value.data, span_end(value), "(&@") == span_end(value)) {
-        escape_html_text(out, value);
-        return;
-    }
-
-    g_auto(Buffer) storage = buffer_new(out->memory);
-    g_auto(Buffer) escaped = buffer_new(out->memory);
+    g_auto(Buffer) storage = buffer_new(source->page->call->memory);
+    g_auto(Buffer) disarmed = buffer_new(storage.memory);
+    Sheet sheet = {source, styles, true, span_equal_nocase(name, SPAN("style")) ? SPAN("") : name};
     Unescaped decoded;
 
     unescape(&decoded, &entity_syntax, value, &storage);
-    escape_css(&escaped, decoded.text);
-    storage.length = 0;
-    append_disarmed(source, styles, buffer_span(&escaped), false, &storage);
-    escape_text(out, buffer_span(&storage));
+    append_sheet(&sheet, decoded.text, &disarmed);
+    writer_value(out, buffer_span(&disarmed), AS_TEXT);
 }

@@ -10,11 +10,12 @@ typedef struct {
     bool responsive; /* they have rules for narrow screens */
 } Styles;
 
-/* Appends @css, which stands in @source, as the content of a style element. */
-void style_append_sheet(Source *source, Styles *styles, Span css, Buffer *out);
+/* Writes @css, which stands in @source, as a style element. @media is HTML text. */
+void style_write_sheet(Source *source, Styles *styles, Span media, Span css, Writer *out);
 
-/* Appends the style sheet that a link element names, in the same way. */
-void style_append_linked(Source *source, Styles *styles, const Reference *reference, Buffer *out);
+/* Writes the style sheet that a link element names, in the same way. */
+void style_write_linked(Source *source, Styles *styles, Span media, const Reference *reference,
+                        Writer *out);
 
-/* Appends the @value of a style attribute, as it was written, for an attribute. */
-void style_append_attribute(Source *source, Styles *styles, Span value, Buffer *out);
+/* Adds @value, as it was written, to the attribute @name: style, or a property of SVG. */
+void style_write_value(Source *source, Styles *styles, Span name, Span value, Writer *out);

@@ -1,3 +1,3 @@
-library_sources += files('css.c')
+library_sources += files('css.c', 'token.c')
 
 wide_sources += files('sieve.c')
