@@ -46,7 +46,7 @@ static int status_for(const GError *error)
     if (g_error_matches(error, BASEMAIL_ERROR, BASEMAIL_ERROR_MEMORY))
         return EX_TEMPFAIL;
     if (error->domain != IO_ERROR || error->code == IO_ERROR_DATA ||
-        error->code == IO_ERROR_FOREIGN)
+        error->code == IO_ERROR_FOREIGN || error->code == IO_ERROR_INDEXED)
         return EX_DATAERR;
     if (error->code == IO_ERROR_NO_INPUT)
         return EX_NOINPUT;

@@ -24,15 +24,22 @@ bool stdout_close(Output *output, GError **error)
            (close(output->fd) == 0 || fail_errno(error, IO_ERROR_WRITE, output->path));
 }
 
-void read_each(Run *run, char **paths, Output *output)
+typedef bool (*Reader)(Run *run, const char *path, Output *output, GError **error);
+
+static void read_with(Reader reader, Run *run, char **paths, Output *output)
 {
     do {
         g_autoptr(GError) failure = NULL;
 
         /* A failure of the output is told when that is closed. */
-        if (!mail_read(run, operand_path(*paths), output, &failure) && output_check(output, NULL))
+        if (!reader(run, operand_path(*paths), output, &failure) && output_check(output, NULL))
             run_fail_file(run, failure);
     } while (!run->is_over && *paths != NULL && *++paths != NULL);
+}
+
+void read_each(Run *run, char **paths, Output *output)
+{
+    read_with(mail_preview, run, paths, output);
 }
 
 void change_each(Run *run, char **paths)
@@ -55,7 +62,7 @@ int stdout_list(Settings *settings, char **paths)
         settings->run.count = task_rewrite;
     if (settings->verbose)
         settings_count_all(settings);
-    read_each(&settings->run, paths, &output);
+    read_with(mail_read, &settings->run, paths, &output);
     stdout_close(&output, &error);
     if (settings->verbose)
         summary_print(&settings->run.totals, true);

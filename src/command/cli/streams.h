@@ -11,7 +11,8 @@ void stdout_open(Output *output);
 /* Flushes and closes standard output; some file systems report a failed write only then. */
 bool stdout_close(Output *output, GError **error);
 
-/* Reads each of @paths, or standard input if there is none. A path that fails is named. */
+/* Reads each of @paths for a dry run, or standard input if there is none. A path that fails is
+ * named. */
 void read_each(Run *run, char **paths, Output *output);
 
 /* Changes each of @paths in place. A path that fails is named. */

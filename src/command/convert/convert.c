@@ -4,6 +4,7 @@
 #include "convert/tree.h"
 #include "io/output-file.h"
 #include "mailbox/foreign.h"
+#include "mailbox/indexes.h"
 #include "mailbox/named-path.h"
 
 #include <fcntl.h>
@@ -19,12 +20,6 @@ static bool check_readable(const MailFile *file, GError **error)
     return file->foreign == NULL || fail(error, IO_ERROR_FOREIGN, file->path, file->foreign);
 }
 
-static bool add_totals(const Pass *pass)
-{
-    run_add(pass->run, &pass->totals);
-    return true;
-}
-
 static bool visit_tree(const Traversal *traversal, Folder *folder, GError **error)
 {
     const char *foreign = foreign_describe_folder(folder->fd);
@@ -34,36 +29,65 @@ static bool visit_tree(const Traversal *traversal, Folder *folder, GError **erro
     return tree_visit(traversal, folder, error);
 }
 
-bool mail_read(Run *run, const char *path, Output *output, GError **error)
+static bool read_file(Pass *pass, Mode mode, Output *output, GError **error)
+{
+    const MailFile *file = pass->file;
+    g_autoptr(GError) obstacle = NULL;
+
+    if (!check_readable(file, error) ||
+        (output != NULL && !output_check_input(output, file->input, error)) ||
+        !pass_deliver(pass, output, error))
+        return false;
+    if (mode == MODE_PREVIEW && pass->totals.changed > 0 && strcmp(file->path, "-") != 0 &&
+        !indexes_prepare(file, INTENT_PREVIEW, NULL, &obstacle))
+        run_notice(pass->run, NOTICE_WARNINGS, "%s", obstacle->message);
+    return finish_pass(pass);
+}
+
+static bool read_path(Run *run, Mode mode, const char *path, Output *output, GError **error)
 {
     if (is_directory(path)) {
         g_auto(NamedPath) named = {0};
 
         return named_path_open(&named, path, false, error) &&
-               visit_tree(&(Traversal){run, MODE_READ, output}, named_path_folder(&named), error);
+               visit_tree(&(Traversal){run, mode, output}, named_path_folder(&named), error);
     }
 
     g_auto(MailFile) file;
     Pass pass = {.run = run, .file = &file, .is_alone = true};
 
-    return mail_file_open_path(&file, path, run->format, error) && check_readable(&file, error) &&
-           (output == NULL || output_check_input(output, file.input, error)) &&
-           pass_deliver(&pass, output, error) && add_totals(&pass);
+    return mail_file_open_path(&file, path, run->format, error) &&
+           read_file(&pass, mode, output, error);
 }
 
-static bool change_named_file(Run *run, const Folder *folder, const char *name, GError **error)
+bool mail_read(Run *run, const char *path, Output *output, GError **error)
 {
-    if (!in_place_recover(folder, name, error))
+    return read_path(run, MODE_READ, path, output, error);
+}
+
+bool mail_preview(Run *run, const char *path, Output *output, GError **error)
+{
+    return read_path(run, MODE_PREVIEW, path, output, error);
+}
+
+static bool change_named_file(Run *run, NamedPath *named, GError **error)
+{
+    const Folder *folder = named_path_folder(named);
+
+    if (!in_place_recover(folder, named->name, error))
         return false;
 
     g_auto(MailFile) file;
     Pass pass = {.run = run, .file = &file, .is_alone = true};
     Replacement replacement = {0};
-    bool is_done = mail_file_open_named(&file, folder, name, run->format, error) &&
-                   check_readable(&file, error) && in_place_convert(&pass, &replacement, error);
 
+    if (!mail_file_open_named(&file, folder, named->name, run->format, error))
+        return false;
+    file.given = named->given;
+
+    bool is_done = check_readable(&file, error) && in_place_convert(&pass, &replacement, error);
     g_free(replacement.name);
-    return is_done && add_totals(&pass);
+    return is_done && finish_pass(&pass);
 }
 
 bool mail_change_in_place(Run *run, const char *path, GError **error)
@@ -74,7 +98,7 @@ bool mail_change_in_place(Run *run, const char *path, GError **error)
         return false;
     if (named.is_directory)
         return visit_tree(&(Traversal){run, MODE_IN_PLACE, NULL}, named_path_folder(&named), error);
-    return change_named_file(run, named_path_folder(&named), named.name, error);
+    return change_named_file(run, &named, error);
 }
 
 /* At delivery, odd input is one more refused message: a failure could make the agent defer it. */
@@ -99,7 +123,7 @@ static bool filter(Run *run, MailFile *file, Output *output, GError **error)
     if (file->foreign != NULL)
         return mail_file_copy(file, output, error) && tell_foreign(run, file, error);
     return pass_convert(&pass, output, run->backups != NULL ? &backup : NULL, NULL, error) &&
-           add_totals(&pass);
+           finish_pass(&pass);
 }
 
 bool mail_filter(Run *run, const char *path, Output *output, GError **error)
@@ -119,6 +143,27 @@ static mode_t new_file_mode(const MailFile *file)
                                       : DEFFILEMODE;
 }
 
+/* This comes before the work, for a quick refusal, and after it, when the new size is known. */
+static bool prepare_target(const OutputFile *output, GError **error)
+{
+    const char *target = output->output.path;
+
+    if (output->through >= 0 || !file_exists(AT_FDCWD, output->path))
+        return true;
+
+    g_auto(MailFile) old;
+    struct stat new;
+
+    /* What cannot be read as mail may have an index all the same. */
+    if (!mail_file_open_path(&old, target, FORMAT_AUTO, NULL) && old.input == NULL)
+        return true;
+    if (!indexes_prepare(&old, INTENT_OVERWRITE, NULL, error))
+        return false;
+    return fstat(output->staged.fd, &new) != 0 || new.st_size != input_status(old.input)->st_size ||
+           !mail_file_has_thunderbird_index(&old) ||
+           mail_file_stamp(&old, output->staged.fd, error);
+}
+
 bool mail_filter_to_path(Run *run, const char *path, const char *target, GError **error)
 {
     g_auto(MailFile) file;
@@ -135,7 +180,9 @@ bool mail_filter_to_path(Run *run, const char *path, const char *target, GError 
         return mail_change_in_place(run, target, error);
     }
     input_allow_mapping(file.input);
-    return filter(run, &file, &output.output, error) && output_file_commit(&output, error);
+    return prepare_target(&output, error) && filter(run, &file, &output.output, error) &&
+           output_flush(&output.output, error) && prepare_target(&output, error) &&
+           output_file_commit(&output, error);
 }
 
 static bool copy_tree(Run *run, const char *path, const Staged *staged, GError **error)
@@ -158,7 +205,7 @@ static bool copy_one_file(Run *run, const char *path, const Staged *staged, GErr
     Pass pass = {.run = run, .file = &file, .is_alone = true};
 
     return mail_file_open_path(&file, path, run->format, error) && check_readable(&file, error) &&
-           copy_write(&pass, staged->fd, staged->path, NULL, error) && add_totals(&pass);
+           copy_write(&pass, staged->fd, staged->path, NULL, error) && finish_pass(&pass);
 }
 
 bool mail_make_new(const char *path, const char *target, bool is_folder,

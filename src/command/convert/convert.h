@@ -11,6 +11,9 @@
 /* Reads a file or a tree, and changes nothing. The task gets @output, which may be NULL. */
 bool mail_read(Run *run, const char *path, Output *output, GError **error);
 
+/* The same, with a warning for each store in which a change in place would be refused. */
+bool mail_preview(Run *run, const char *path, Output *output, GError **error);
+
 /* From one file to @output. */
 bool mail_filter(Run *run, const char *path, Output *output, GError **error);
 

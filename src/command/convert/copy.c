@@ -1,6 +1,7 @@
 #include "convert/copy.h"
 
 #include "io/metadata.h"
+#include "mailbox/indexes.h"
 #include "mailbox/mbox-swap.h"
 
 #include <errno.h>
@@ -49,9 +50,13 @@ bool copy_file(Pass *pass, GError **error)
         unlinkat(folder, file->name, 0);
         return false;
     }
-    return name == NULL || strcmp(name, file->name) == 0 ||
-           rename_without_replacing(folder, file->name, folder, name) == 0 ||
-           fail_errno(error, IO_ERROR_WRITE, subject);
+    if (name == NULL || strcmp(name, file->name) == 0)
+        return true;
+
+    g_autoptr(KeywordsHold) keywords = keywords_hold(file->folder->keywords);
+    return keywords_share(keywords, file->name, name, error) &&
+           (rename_without_replacing(folder, file->name, folder, name) == 0 ||
+            fail_errno(error, IO_ERROR_WRITE, subject));
 }
 
 static bool copy_link(const Folder *folder, const char *name, const char *path, GError **error)
@@ -92,7 +97,8 @@ bool copy_finish_folder(const Folder *folder, GError **error)
     if (fstat(folder->fd, &status) != 0)
         return fail_errno(error, IO_ERROR_READ, folder->path);
     /* notmuch and others look into a folder only if its time is new. */
-    return (folder->has_changed ||
-            metadata_copy_times(folder->copy, &status, folder->path, error)) &&
+    return (folder->has_changed
+                ? indexes_finish_copy(folder, error)
+                : metadata_copy_times(folder->copy, &status, folder->path, error)) &&
            metadata_copy_access(folder->copy, folder->fd, METADATA_FOR_COPY, folder->path, error);
 }

@@ -2,6 +2,7 @@
 
 #include "convert/copy.h"
 #include "convert/pipeline.h"
+#include "mailbox/indexes.h"
 #include "mailbox/mbox-swap.h"
 
 #define BATCH_FILES 32
@@ -12,11 +13,13 @@ typedef struct {
     const DirectoryEntry *entry;
     bool waits_for_turn; /* as an mbox does, to get a pipeline of its own */
     bool is_mail;
+    bool is_mbox;
     bool is_skipped;
     const char *foreign;
     size_t reports_end;
     Replacement replacement;
     GError *error;
+    GError *obstacle; /* to a change in place, as a preview found */
 } Item;
 
 typedef struct {
@@ -30,6 +33,7 @@ typedef struct {
     DirectoryEntry *const *entries;
     size_t count;
     GError *fatal;
+    char *told; /* why the last message could not be changed */
 } Queue;
 
 static void *new_batch(void *data)
@@ -45,6 +49,7 @@ static void empty_batch(FileBatch *batch)
     for (Item *item = batch->items; item < batch->items + batch->count; item++) {
         g_free(item->replacement.name);
         g_clear_error(&item->error);
+        g_clear_error(&item->obstacle);
     }
     batch->count = 0;
     reports_empty(&batch->reports);
@@ -85,6 +90,21 @@ static bool process(const Traversal *traversal, Pass *pass, Item *item, Reports 
                            : pass_deliver(pass, traversal->output, &item->error);
 }
 
+bool finish_pass(const Pass *pass)
+{
+    const MailFile *file = pass->file;
+    Trailer trailer = file->kind != MAIL_NONE ? input_trailer(file->input) : TRAILER_NONE;
+
+    run_add(pass->run, &pass->totals);
+    if (trailer != TRAILER_NONE)
+        run_notice(pass->run, NOTICE_WARNINGS,
+                   "%s: the bytes after the end of its compressed data were not read%s", file->path,
+                   trailer == TRAILER_MAY_BE_MAIL ? ", and may hold mail" : "");
+    if (trailer == TRAILER_MAY_BE_MAIL)
+        run_add(pass->run, &(Totals){.foreign_files = 1});
+    return true;
+}
+
 /* @reports is NULL when it is the item's turn. */
 static void visit_file(const FolderFiles *files, Item *item, Reports *reports)
 {
@@ -95,15 +115,18 @@ static void visit_file(const FolderFiles *files, Item *item, Reports *reports)
     if (!mail_file_open_found(&file, files->folder, item->entry->name, &item->error))
         return;
     item->is_mail = file.kind != MAIL_NONE;
-    item->waits_for_turn = file.kind == MAIL_MBOX && reports != NULL;
+    item->is_mbox = file.kind == MAIL_MBOX;
+    item->waits_for_turn = item->is_mbox && reports != NULL;
     if (item->waits_for_turn || !process(files->traversal, &pass, item, reports))
         return;
     item->waits_for_turn = pass.needs_turn && reports != NULL;
     if (item->waits_for_turn)
         return;
+    if (files->traversal->mode == MODE_PREVIEW && pass.totals.changed > 0)
+        indexes_prepare(&file, INTENT_PREVIEW, NULL, &item->obstacle);
     item->is_skipped = file.kind == MAIL_NONE;
     item->foreign = file.foreign;
-    run_add(run, &pass.totals);
+    finish_pass(&pass);
     if (item->is_skipped)
         run_advance(run, (guint64)input_status(file.input)->st_size);
 }
@@ -164,6 +187,19 @@ static void tell_skipped(Run *run, const char *path, const Item *item)
         run_notice(run, NOTICE_ALL, "%s: not read as mail", path);
 }
 
+/* An index concerns all messages of a folder alike, so only the first of them is named. */
+static bool was_told(Queue *queue, const Item *item, const GError *error, const char *path)
+{
+    if (item->is_mbox || !g_str_has_prefix(error->message, path) ||
+        !(g_error_matches(error, IO_ERROR, IO_ERROR_INDEXED) ||
+          g_error_matches(error, IO_ERROR, IO_ERROR_INDEX_BUSY)))
+        return false;
+
+    g_autofree char *before = queue->told;
+    queue->told = g_strdup(error->message + strlen(path));
+    return g_strcmp0(before, queue->told) == 0;
+}
+
 static bool finish_item(Queue *queue, const FileBatch *batch, Item *item)
 {
     const FolderFiles *files = queue->files;
@@ -177,12 +213,16 @@ static bool finish_item(Queue *queue, const FileBatch *batch, Item *item)
         visit_file(files, item, NULL);
     if (item->is_skipped)
         tell_skipped(traversal->run, path, item);
+    if (item->obstacle != NULL && !was_told(queue, item, item->obstacle, path))
+        run_notice(traversal->run, NOTICE_WARNINGS, "%s", item->obstacle->message);
 
     bool vanished = g_error_matches(item->error, IO_ERROR, IO_ERROR_VANISHED);
     if (files->on_moved != NULL && (vanished || item->replacement.name != NULL))
         files->on_moved(files->data, item->entry, vanished ? NULL : &item->replacement);
     else if (item->error != NULL && traversal_must_stop(traversal, item->error))
         queue->fatal = g_steal_pointer(&item->error);
+    else if (item->error != NULL && was_told(queue, item, item->error, path))
+        run_add(traversal->run, &(Totals){.failed_files = 1});
     else if (item->error != NULL && !is_gone(files->folder, item))
         run_fail_file(traversal->run, item->error);
     return queue->fatal == NULL && !traversal->run->is_over;
@@ -219,12 +259,13 @@ bool folder_files_visit(const FolderFiles *files, DirectoryEntry *const *entries
                         GError **error)
 {
     static const Stages stages = {new_batch, free_batch, take_batch, work_on_batch, finish_batch};
-    Queue queue = {files, entries, count, NULL};
+    Queue queue = {files, entries, count, NULL, NULL};
 
     if (files->traversal->mode == MODE_IN_PLACE && files->folder->kind == FOLDER_PLAIN) {
         for (size_t i = 0; i < count; i++)
             recover(files, entries[i]->name);
     }
     pipeline_run(&stages, &queue, files->traversal->run->jobs);
+    g_free(queue.told);
     return queue.fatal == NULL || fail_with(error, &queue.fatal);
 }

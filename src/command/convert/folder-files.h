@@ -6,6 +6,7 @@
 
 typedef enum {
     MODE_READ,
+    MODE_PREVIEW, /* reads, and warns of what could not be changed in place */
     MODE_COPY,
     MODE_IN_PLACE,
 } Mode;
@@ -31,6 +32,9 @@ typedef struct {
 /* A file that fails is named and skipped. False only for an error that ends the whole run. */
 bool folder_files_visit(const FolderFiles *files, DirectoryEntry *const *entries, size_t count,
                         GError **error);
+
+/* Adds what came of @pass to its run, and tells of any bytes that were not read. Returns true. */
+bool finish_pass(const Pass *pass);
 
 /* Whether the run cannot go on after @error: a copy that cannot be written is no use. */
 bool traversal_must_stop(const Traversal *traversal, const GError *error);

@@ -2,6 +2,7 @@
 
 #include "io/directory.h"
 #include "io/metadata.h"
+#include "mailbox/indexes.h"
 #include "mailbox/maildir.h"
 #include "mailbox/mbox-swap.h"
 
@@ -84,10 +85,14 @@ static bool rename_message(const MailFile *file, const char *from, const char *t
 static bool swap_message(const MailFile *file, Successor *successor, GError **error)
 {
     int folder = file->folder->fd;
-    g_autofree char *interim = mail_file_is_in_maildir(file) ? maildir_interim_name(successor->name)
-                                                             : g_strdup(file->name);
+    g_autoptr(KeywordsHold) keywords = keywords_hold(file->folder->keywords);
+    g_autofree char *interim = mail_file_is_named_by_size(file)
+                                   ? maildir_interim_name(successor->name)
+                                   : g_strdup(file->name);
 
-    if (!rename_message(file, file->name, interim, error))
+    if (!keywords_share(keywords, file->name, interim, error) ||
+        !keywords_share(keywords, file->name, successor->name, error) ||
+        !rename_message(file, file->name, interim, error))
         return false;
     if (!staged_replace(&successor->staged, folder, interim, input_status(file->input), error)) {
         rename_message(file, interim, file->name, NULL);
@@ -99,15 +104,18 @@ static bool swap_message(const MailFile *file, Successor *successor, GError **er
 
 static bool leave_interim_name(const MailFile *file, Replacement *replacement, GError **error)
 {
-    g_autofree char *name = mail_file_is_in_maildir(file) ? maildir_final_name(file->name) : NULL;
+    g_autofree char *name =
+        mail_file_is_named_by_size(file) ? maildir_final_name(file->name) : NULL;
+    g_autoptr(KeywordsHold) keywords = keywords_hold(name != NULL ? file->folder->keywords : NULL);
 
-    if (name != NULL && !rename_message(file, file->name, name, error))
+    if (name != NULL && !(keywords_share(keywords, file->name, name, error) &&
+                          rename_message(file, file->name, name, error)))
         return false;
     *replacement = (Replacement){g_steal_pointer(&name), input_status(file->input)->st_ino};
     return true;
 }
 
-static bool replace_message(Pass *pass, Replacement *replacement, GError **error)
+static bool replace_message(Pass *pass, bool is_indexed, Replacement *replacement, GError **error)
 {
     const MailFile *file = pass->file;
     g_auto(Successor) successor;
@@ -119,7 +127,10 @@ static bool replace_message(Pass *pass, Replacement *replacement, GError **error
     if (!mail_file_is_in_maildir(file) &&
         lock_wait_for_writers(file->fd, g_get_monotonic_time() + LOCK_PATIENCE) == WRITERS_SOME)
         return mbox_fail_in_use(error, file->path);
-    if (!check_untouched(file, error) || !backup_commit(&successor.backup, error) ||
+    if (!check_untouched(file, error) || !backup_commit(&successor.backup, error))
+        return false;
+    /* A program that cannot be locked out may have started meanwhile. */
+    if ((is_indexed && !indexes_prepare(file, INTENT_IN_PLACE, NULL, error)) ||
         !check_untouched(file, error) || !swap_message(file, &successor, error))
         return false;
     *replacement = (Replacement){g_steal_pointer(&successor.name), successor.status.st_ino};
@@ -170,14 +181,17 @@ bool in_place_recover(const Folder *folder, const char *name, GError **error)
 bool in_place_convert(Pass *pass, Replacement *replacement, GError **error)
 {
     bool gave_way = false;
+    bool is_indexed = false;
 
     /* The first pass writes and locks nothing, so a file that does not change is not touched. */
     if (!pass_find_change(pass, error))
         return false;
     if (pass->totals.changed == 0)
         return leave_interim_name(pass->file, replacement, error);
+    if (!indexes_prepare(pass->file, INTENT_IN_PLACE, &is_indexed, error))
+        return false;
     if (pass->file->kind != MAIL_MBOX)
-        return replace_message(pass, replacement, error);
+        return replace_message(pass, is_indexed, replacement, error);
     return try_mbox(pass, true, &gave_way, error) &&
            (!gave_way || try_mbox(pass, false, &gave_way, error));
 }

@@ -104,6 +104,8 @@ static bool visit_maildir(const Traversal *traversal, const Folder *maildir, GEr
         if (!enter(&folders[i], maildir, names[i], FOLDER_MESSAGES, &failure) &&
             !directory_exists(maildir->fd, names[i]))
             g_clear_error(&failure);
+        if (traversal->mode == MODE_COPY || traversal->mode == MODE_IN_PLACE)
+            folder_expect_changes(&folders[i], maildir);
         going = settle(traversal, failure, going ? error : NULL) && going;
     }
 
@@ -116,18 +118,12 @@ static bool visit_maildir(const Traversal *traversal, const Folder *maildir, GEr
     return settle(traversal, failure, error) && going;
 }
 
-static bool visit_child(const Traversal *traversal, const Folder *parent, const char *name,
-                        GError **error)
+static bool visit_folder(const Traversal *traversal, const Folder *parent, const char *name,
+                         bool opaque, GError **error)
 {
-    bool in_maildir = parent->kind == FOLDER_PLAIN && maildir_is_at(parent->fd);
-    bool opaque = parent->kind == FOLDER_OPAQUE || name_is_set_aside(name) ||
-                  backup_is_set_name(name) || (in_maildir && strcmp(name, "tmp") == 0);
     GError *failure = NULL;
-
-    if ((in_maildir && maildir_is_message_folder(name)) || work_file_suffix(name) != NULL)
-        return true;
-
     g_auto(Folder) child;
+
     if (!enter(&child, parent, name, opaque ? FOLDER_OPAQUE : FOLDER_PLAIN, &failure))
         return settle(traversal, failure, error);
 
@@ -139,6 +135,19 @@ static bool visit_child(const Traversal *traversal, const Folder *parent, const 
     }
     tree_visit(traversal, &child, &failure);
     return settle(traversal, failure, error);
+}
+
+/* Of a Maildir, tree_visit() has dealt with the messages and the keywords. */
+static bool visit_child(const Traversal *traversal, const Folder *parent, const char *name,
+                        GError **error)
+{
+    bool in_maildir = parent->kind == FOLDER_PLAIN && maildir_is_at(parent->fd);
+    bool opaque = parent->kind == FOLDER_OPAQUE || name_is_set_aside(name) ||
+                  backup_is_set_name(name) || (in_maildir && strcmp(name, "tmp") == 0);
+
+    return (in_maildir &&
+            (maildir_is_message_folder(name) || strcmp(name, COURIER_KEYWORDS) == 0)) ||
+           work_file_suffix(name) != NULL || visit_folder(traversal, parent, name, opaque, error);
 }
 
 /* Drops the entries that an earlier round has dealt with. Returns how many are left. */
@@ -192,9 +201,13 @@ bool tree_visit(const Traversal *traversal, Folder *folder, GError **error)
 {
     GError *failure = NULL;
 
-    if (folder->kind == FOLDER_PLAIN && maildir_is_at(folder->fd) &&
-        !visit_maildir(traversal, folder, error))
-        return false;
+    if (folder->kind == FOLDER_PLAIN && maildir_is_at(folder->fd)) {
+        /* A copy needs its keywords first, so that they can follow the messages' new names. */
+        if ((directory_exists(folder->fd, COURIER_KEYWORDS) &&
+             !visit_folder(traversal, folder, COURIER_KEYWORDS, true, error)) ||
+            !visit_maildir(traversal, folder, error))
+            return false;
+    }
     if (visit_entries(traversal, folder, NULL, &failure))
         copy_finish_folder(folder, &failure);
     return settle(traversal, failure, error);

@@ -15,7 +15,8 @@
 #define BZIP2_LEVEL 9
 /* The strongest that needs less than 64 MiB. */
 #define XZ_LEVEL 4
-#define ZSTD_LARGEST_WINDOW 30
+/* That of --long=31, where addresses allow it. */
+#define ZSTD_LARGEST_WINDOW (sizeof(size_t) > 4 ? 31 : 30)
 
 /* The function @name of the codec's library. */
 #define CALL(name) ((__typeof__(&(name)))dlsym(codec->library, #name))
@@ -43,6 +44,7 @@ struct Codec {
     const char *path;
     void *library;
     bool in_stream;
+    bool has_ended_stream;
     union {
         z_stream gzip;
         GzipWriter gzip_writer;
@@ -64,6 +66,7 @@ struct Compression {
     const char *suffix;
     Span magic;
     const Engine *engines[2]; /* by CodecDirection */
+    bool allows_trailer;      /* as its own program does */
 };
 
 /* zlib and bzip2 count in an int. */
@@ -228,8 +231,10 @@ static StepResult zstd_step(Codec *codec, CodecStep *step)
     ZSTD_ErrorCode code = CALL(ZSTD_getErrorCode)(left);
 
     advance(step, step->from.data + from.pos, step->to + to.pos);
+    if (code == ZSTD_error_memory_allocation || code == ZSTD_error_frameParameter_windowTooLarge)
+        return STEP_NO_MEMORY;
     if (code != ZSTD_error_no_error)
-        return code == ZSTD_error_memory_allocation ? STEP_NO_MEMORY : STEP_DAMAGED;
+        return STEP_DAMAGED;
     return left == 0 && (step->is_last || !codec->compresses) ? STEP_END : STEP_MORE;
 }
 
@@ -247,13 +252,15 @@ static const Engine bzip2 = {"libbz2.so.1", bzip2_start, bzip2_step, bzip2_end};
 static const Engine xz = {"liblzma.so.5", xz_start, xz_step, xz_end};
 static const Engine zstd = {"libzstd.so.1", zstd_start, zstd_step, zstd_end};
 
+/* zstd data may start with a frame that is to be skipped. Its low four bits may be anything. */
+#define SKIPPABLE_FRAME "\x50\x2A\x4D\x18"
+
 static const Compression compressions[] = {
-    {"gzip", ".gz", SPAN_INIT("\x1F\x8B\x08"), {&gzip, &gunzip}},
-    {"bzip2", ".bz2", SPAN_INIT("BZh"), {&bzip2, &bzip2}},
-    {"xz", ".xz", SPAN_INIT("\3757zXZ\0"), {&xz, &xz}},
-    {"zstd", ".zst", SPAN_INIT("\x28\xB5\x2F\xFD"), {&zstd, &zstd}},
-    /* pzstd starts with a frame that is to be skipped. */
-    {"zstd", ".zstd", SPAN_INIT("\x50\x2A\x4D\x18"), {&zstd, &zstd}},
+    {"gzip", ".gz", SPAN_INIT("\x1F\x8B\x08"), {&gzip, &gunzip}, true},
+    {"bzip2", ".bz2", SPAN_INIT("BZh"), {&bzip2, &bzip2}, true},
+    {"xz", ".xz", SPAN_INIT("\3757zXZ\0"), {&xz, &xz}, false},
+    {"zstd", ".zst", SPAN_INIT("\x28\xB5\x2F\xFD"), {&zstd, &zstd}, false},
+    {"zstd", ".zstd", SPAN_INIT(SKIPPABLE_FRAME), {&zstd, &zstd}, false},
 };
 
 /* "BZh" alone could be text. A digit follows, and then the mark of a block or of the end. */
@@ -264,11 +271,20 @@ static bool is_bzip2(Span opening)
     return span_starts(mark, SPAN("1AY&SY")) || span_starts(mark, SPAN("\x17rE8P\x90"));
 }
 
+static bool opens_with_magic(Span opening, const Compression *compression)
+{
+    Span magic = compression->magic;
+
+    if (span_equal(magic, SPAN(SKIPPABLE_FRAME)))
+        return span_starts(span_skip(opening, 1), span_skip(magic, 1)) &&
+               (*opening.data & 0xF0) == *magic.data;
+    return span_starts(opening, magic) && (compression->engines[0] != &bzip2 || is_bzip2(opening));
+}
+
 const Compression *compression_recognise(Span opening)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(compressions); i++) {
-        if (span_starts(opening, compressions[i].magic) &&
-            (compressions[i].engines[0] != &bzip2 || is_bzip2(opening)))
+        if (opens_with_magic(opening, &compressions[i]))
             return &compressions[i];
     }
     return NULL;
@@ -329,10 +345,20 @@ static StepResult step_in_stream(Codec *codec, CodecStep *step)
     if (result == STEP_END) {
         codec->engine->end(codec);
         codec->in_stream = false;
+        codec->has_ended_stream = true;
     }
 
     bool is_stuck = step->is_last && step->to == before.to && step->from.data == before.from.data;
     return result == STEP_MORE && is_stuck && !codec->compresses ? STEP_DAMAGED : result;
+}
+
+/* Whether @rest, which follows a stream, is not another one, not even one that is cut short. */
+static bool is_trailer(const Codec *codec, Span rest)
+{
+    Span magic = span_head(codec->compression->magic, CODEC_LOOKAHEAD);
+
+    return codec->has_ended_stream && codec->compression->allows_trailer &&
+           !span_starts(magic, span_head(rest, magic.length));
 }
 
 bool codec_step(Codec *codec, CodecStep *step, GError **error)
@@ -341,17 +367,19 @@ bool codec_step(Codec *codec, CodecStep *step, GError **error)
         /* Tapes and some exporters pad a stream with zeros. */
         while (span_starts(step->from, SPAN("\0")))
             step->from = span_skip(step->from, 1);
-        step->is_done = step->from.length == 0 && step->is_last;
-        if (step->from.length == 0)
+        step->is_done = (step->from.length == 0 && step->is_last) || is_trailer(codec, step->from);
+        if (step->is_done || (step->from.length < CODEC_LOOKAHEAD && !step->is_last))
             return true;
     }
 
     StepResult result = step_in_stream(codec, step);
     step->is_done = codec->compresses && result == STEP_END;
     if (result == STEP_NO_MEMORY)
-        return fail_memory(error, codec->path);
+        g_set_error(error, IO_ERROR, IO_ERROR_MEMORY,
+                    "%s: out of memory: the %s data needs more than is allowed", codec->path,
+                    codec->compression->name);
     if (result == STEP_DAMAGED)
         g_set_error(error, IO_ERROR, IO_ERROR_DATA, "%s: the %s data is damaged or cut short",
                     codec->path, codec->compression->name);
-    return result != STEP_DAMAGED;
+    return result == STEP_MORE || result == STEP_END;
 }

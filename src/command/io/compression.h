@@ -32,5 +32,11 @@ typedef struct {
     bool is_done; /* set once all is out */
 } CodecStep;
 
-/* Decompresses streams that follow one another as one. Anything else after them is an error. */
+/* A decompressor may take nothing until @from has this many bytes, or the last ones. */
+#define CODEC_LOOKAHEAD 2
+
+/*
+ * Decompresses streams that follow one another as one. Anything else after them is left in @from by
+ * gzip and bzip2, and is an error to the others.
+ */
 bool codec_step(Codec *codec, CodecStep *step, GError **error);

@@ -10,7 +10,9 @@ typedef enum {
     IO_ERROR_NO_INPUT,
     IO_ERROR_CANNOT_CREATE,
     IO_ERROR_DATA,
-    IO_ERROR_FOREIGN, /* mail in a form that cannot be read */
+    IO_ERROR_FOREIGN,    /* mail in a form that cannot be read */
+    IO_ERROR_INDEXED,    /* another program's index could not follow a change */
+    IO_ERROR_INDEX_BUSY, /* it could, once that program has quit */
     IO_ERROR_READ,
     IO_ERROR_WRITE,
     IO_ERROR_BUSY,

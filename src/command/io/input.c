@@ -1,5 +1,6 @@
 #include "io/input.h"
 
+#include "bytes/search.h"
 #include "io/linux.h"
 
 #include <errno.h>
@@ -10,6 +11,8 @@
 
 #define READ_SIZE ((size_t)64 << 10)
 #define LEAST_MAPPED ((size_t)1 << 20)
+/* No message, once compressed, fits in so few bytes. */
+#define SHORTEST_STREAM 64
 #define MOST_KEPT ((size_t)2 << 20)
 
 struct Input {
@@ -31,6 +34,7 @@ struct Input {
     Codec *codec;
     Buffer compressed;
     CodecStep step;
+    Trailer trailer;
 };
 
 Input *input_new(int fd, const char *path, GError **error)
@@ -110,16 +114,44 @@ static bool read_into(Input *input, Buffer *buffer, size_t size, bool *ended, GE
     return true;
 }
 
+static bool read_compressed(Input *input, GError **error)
+{
+    CodecStep *step = &input->step;
+
+    if (step->is_last)
+        return true;
+    if (step->from.length > 0)
+        memmove(input->compressed.data, step->from.data, step->from.length);
+    input->compressed.length = step->from.length;
+
+    bool is_read = read_into(input, &input->compressed, READ_SIZE, &step->is_last, error);
+    step->from = buffer_span(&input->compressed);
+    return is_read;
+}
+
+/* A damaged stream that lacks its first bytes is a trailer too, and is the likelier to be long. */
+static bool examine_trailer(Input *input, GError **error)
+{
+    const CodecStep *step = &input->step;
+
+    while (step->from.length < READ_SIZE && !step->is_last) {
+        if (!read_compressed(input, error))
+            return false;
+    }
+    input->trailer = step->from.length >= READ_SIZE || span_has_text(step->from, SPAN("From")) ||
+                             compression_recognise(step->from) != NULL ||
+                             (step->from.length > SHORTEST_STREAM && !span_is_ascii(step->from))
+                         ? TRAILER_MAY_BE_MAIL
+                         : TRAILER_HARMLESS;
+    return true;
+}
+
 static bool decompress_more(Input *input, size_t size, GError **error)
 {
     CodecStep *step = &input->step;
 
-    if (step->from.length == 0 && !step->is_last) {
-        input->compressed.length = 0;
-        if (!read_into(input, &input->compressed, READ_SIZE, &step->is_last, error))
-            return false;
-        step->from = buffer_span(&input->compressed);
-    }
+    if (step->from.length < CODEC_LOOKAHEAD && !read_compressed(input, error))
+        return false;
     step->to = buffer_reserve(&input->buffer, size);
     step->room = size;
     if (step->to == NULL)
@@ -128,7 +160,7 @@ static bool decompress_more(Input *input, size_t size, GError **error)
     bool stepped = codec_step(input->codec, step, error);
     input->buffer.length += size - step->room;
     input->is_complete = step->is_done;
-    return stepped;
+    return stepped && (!step->is_done || step->from.length == 0 || examine_trailer(input, error));
 }
 
 static bool fill_buffer(Input *input, size_t length, GError **error)
@@ -239,6 +271,26 @@ bool input_decompress(Input *input, const Compression *compression, GError **err
     input->buffer = buffer_new(&input->memory);
     input->pending = SPAN("");
     input->is_complete = false;
+    return true;
+}
+
+Trailer input_trailer(const Input *input)
+{
+    return input->trailer;
+}
+
+bool input_go_to_trailer(Input *input)
+{
+    const CodecStep step = input->step;
+
+    if (input->codec == NULL || !step.is_done || step.from.length == 0)
+        return false;
+    g_clear_pointer(&input->codec, codec_free);
+    buffer_clear(&input->buffer);
+    input->buffer = input->compressed;
+    input->compressed = buffer_new(&input->memory);
+    input->pending = step.from;
+    input->is_complete = step.is_last;
     return true;
 }
 

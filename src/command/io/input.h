@@ -39,6 +39,20 @@ bool input_take(Input *input, size_t length, Chunk *chunk, GError **error);
 /* Decompresses the stream from here on. */
 bool input_decompress(Input *input, const Compression *compression, GError **error);
 
+/* Bytes after the end of a compressed stream. */
+typedef enum {
+    TRAILER_NONE,
+    TRAILER_HARMLESS, /* some text, such as what a web server adds */
+    TRAILER_MAY_BE_MAIL,
+} Trailer;
+
+/* What has been found after the stream, once its end has been reached. A rewind keeps this. */
+Trailer input_trailer(const Input *input);
+
+/* After all of a compressed stream has been taken, goes on with its trailer. False if there is
+ * none. */
+bool input_go_to_trailer(Input *input);
+
 /* Starts again, with the bytes of a regular file as it is now and without decompressing them. */
 bool input_rewind(Input *input, GError **error);
 

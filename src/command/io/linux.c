@@ -89,6 +89,19 @@ bool linux_is_on_network(int fd)
     return false;
 }
 
+char **linux_list_sockets(void)
+{
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    g_autofree char *table = NULL;
+
+    if (!g_file_get_contents("/proc/net/unix", &table, NULL, NULL))
+        return NULL;
+    for (const char *at = table; (at = strstr(at, " /")) != NULL; at += strcspn(at, "\n"))
+        g_ptr_array_add(paths, g_strndup(at + 1, strcspn(at + 1, "\n")));
+    g_ptr_array_add(paths, NULL);
+    return (char **)g_ptr_array_free(g_steal_pointer(&paths), FALSE);
+}
+
 /* The kernel grants a read lease only while nobody has the file open for writing. */
 Writers linux_find_writers(int fd)
 {

@@ -27,6 +27,9 @@ int linux_set_record_lock(int fd, short type);
 
 bool linux_is_on_network(int fd);
 
+/* The paths of the local sockets that are in use, or NULL if the system does not tell. */
+char **linux_list_sockets(void);
+
 typedef enum {
     WRITERS_NONE,
     WRITERS_SOME,

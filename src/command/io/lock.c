@@ -123,7 +123,7 @@ static bool try_kernel_locks(Lock *lock, const char *path, int fd, int flock_kin
     return fail(error, IO_ERROR_BUSY, path, "locked by another program");
 }
 
-/* Without a @directory, the lock is shared and there is no dot-lock. */
+/* Without a @directory, the lock is shared and there is no dot-lock. @fd may be -1. */
 static bool take(Lock *lock, int directory, const char *path, int fd, GError **error)
 {
     gint64 deadline = g_get_monotonic_time() + LOCK_PATIENCE;
@@ -132,7 +132,8 @@ static bool take(Lock *lock, int directory, const char *path, int fd, GError **e
         g_autoptr(GError) failure = NULL;
 
         if ((directory < 0 || try_dot_lock(lock, directory, path, &failure)) &&
-            try_kernel_locks(lock, path, fd, directory < 0 ? LOCK_SH : LOCK_EX, &failure))
+            (fd < 0 ||
+             try_kernel_locks(lock, path, fd, directory < 0 ? LOCK_SH : LOCK_EX, &failure)))
             return true;
         /* Programs take the locks in different orders, so holding some could deadlock. */
         lock_release(lock);
@@ -144,6 +145,11 @@ static bool take(Lock *lock, int directory, const char *path, int fd, GError **e
 bool lock_take(Lock *lock, int directory, const char *path, int fd, GError **error)
 {
     return take(lock, directory, path, fd, error);
+}
+
+bool lock_take_dot_lock(Lock *lock, int directory, const char *path, GError **error)
+{
+    return take(lock, directory, path, -1, error);
 }
 
 bool lock_take_shared(Lock *lock, const char *path, int fd, GError **error)

@@ -21,6 +21,9 @@ typedef struct {
 /* Takes the dot-lock of @path, which is in @directory, and the kernel's locks on @fd. */
 bool lock_take(Lock *lock, int directory, const char *path, int fd, GError **error);
 
+/* Only the dot-lock. */
+bool lock_take_dot_lock(Lock *lock, int directory, const char *path, GError **error);
+
 /* Only the kernel's locks, which keep deliveries out of a file that is just being read. */
 bool lock_take_shared(Lock *lock, const char *path, int fd, GError **error);
 

@@ -2,12 +2,19 @@
 
 #include "io/directory.h"
 #include "io/linux.h"
+#include "mailbox/thunderbird.h"
 
 #include <fcntl.h>
 
+static Folder closed_folder(FolderKind kind, char *path)
+{
+    return (Folder){.kind = kind, .path = path, .fd = -1, .staging = -1, .copy = -1};
+}
+
 bool folder_open_outside(Folder *folder, const char *path, bool to_change, GError **error)
 {
-    *folder = (Folder){FOLDER_OUTSIDE, g_path_get_dirname(path), -1, -1, -1, false};
+    *folder = closed_folder(FOLDER_OUTSIDE, g_path_get_dirname(path));
+    folder->given = g_canonicalize_filename(folder->path, NULL);
     folder->fd = to_change ? open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
                            : linux_open_for_search(folder->path);
     return folder->fd >= 0 || fail_errno(error, IO_ERROR_NO_INPUT, path);
@@ -16,7 +23,8 @@ bool folder_open_outside(Folder *folder, const char *path, bool to_change, GErro
 bool folder_open(Folder *folder, const Folder *parent, const char *name, FolderKind kind,
                  GError **error)
 {
-    *folder = (Folder){kind, folder_path_of(parent, name), -1, -1, -1, false};
+    *folder = closed_folder(kind, folder_path_of(parent, name));
+    folder->given = g_build_filename(parent->given, name, NULL);
     folder->fd = open_directory(parent->fd, name);
     if (folder->fd < 0)
         return fail_errno(error, IO_ERROR_READ, folder->path);
@@ -35,7 +43,19 @@ void folder_clear(Folder *folder)
     descriptor_close(&folder->fd);
     descriptor_close(&folder->staging);
     descriptor_close(&folder->copy);
+    g_clear_pointer(&folder->keywords, keywords_free);
     g_free(folder->path);
+    g_free(folder->given);
+}
+
+void folder_expect_changes(Folder *folder, const Folder *maildir)
+{
+    g_auto(Spellings) store = spellings_of(maildir->path, maildir->given);
+
+    folder->keeps_names = thunderbird_has_index(&store);
+    folder->keywords = maildir->copy >= 0
+                           ? keywords_open(maildir->copy, maildir->path, KEYWORDS_OF_COPY)
+                           : keywords_open(maildir->fd, maildir->path, KEYWORDS_LIVE);
 }
 
 char *folder_path_of(const Folder *folder, const char *name)

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "io/error.h"
+#include "mailbox/courier.h"
 
 typedef enum {
     FOLDER_PLAIN,
@@ -16,10 +16,15 @@ typedef enum {
 typedef struct {
     FolderKind kind;
     char *path;
+    char *given; /* absolute, with the symbolic links that the user wrote */
     Descriptor fd;
     Descriptor staging; /* where a Maildir builds its files; otherwise -1 */
     Descriptor copy;    /* its counterpart, while it is being copied; otherwise -1 */
     bool has_changed;   /* a message in one of its own files */
+
+    /* These two are for the cur or new of a Maildir that is being changed or copied. */
+    bool keeps_names;   /* as Thunderbird finds a message by nothing else */
+    Keywords *keywords; /* Courier's, in the copy if there is one; or NULL */
 } Folder;
 
 /* The directory that holds @path. A Folder must be cleared even if opening it fails. */
@@ -28,6 +33,9 @@ bool folder_open(Folder *folder, const Folder *parent, const char *name, FolderK
                  GError **error);
 void folder_clear(Folder *folder);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folder, folder_clear)
+
+/* Readies the cur or new of @maildir for changes to its messages, or to those of its copy. */
+void folder_expect_changes(Folder *folder, const Folder *maildir);
 
 char *folder_path_of(const Folder *folder, const char *name);
 

@@ -6,6 +6,7 @@
 #include "mailbox/foreign.h"
 #include "mailbox/maildir.h"
 #include "mailbox/mbox.h"
+#include "mailbox/thunderbird.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -111,6 +112,9 @@ static bool recognise_mail(MailFile *file, Format format, GError **error)
 {
     Span opening = input_peek(file->input);
 
+    file->opens_as_mbox = format == FORMAT_MBOX
+                              ? !mail_file_is_in_maildir(file)
+                              : mbox_opens(opening) && !is_in_message_folder(file);
     if (format == FORMAT_DOCUMENT && !is_in_message_folder(file)) {
         file->kind = MAIL_DOCUMENT;
         return true;
@@ -120,9 +124,7 @@ static bool recognise_mail(MailFile *file, Format format, GError **error)
         file->foreign = describe_spool(file);
     if (file->foreign != NULL)
         return true;
-    if (format == FORMAT_MBOX
-            ? !mail_file_is_in_maildir(file)
-            : format == FORMAT_AUTO && mbox_opens(opening) && !is_in_message_folder(file))
+    if (file->opens_as_mbox && (format == FORMAT_MBOX || format == FORMAT_AUTO))
         return take_for_mbox(file, error);
     return take_for_message(file, error);
 }
@@ -137,12 +139,15 @@ static bool recognise_found(MailFile *file, GError **error)
     if (file->folder->kind == FOLDER_OPAQUE ||
         (in_maildir ? *file->name == '.' : name_is_set_aside(file->name)))
         return true;
-    /* Damaged compression may be that of some other file, which is copied like any other. */
-    if (!read_opening(file, &failure) &&
-        (failure->code != IO_ERROR_DATA || is_named_as_mail || mbox_opens(input_peek(file->input))))
-        return fail_with(error, &failure);
-    if (failure != NULL)
+    if (!read_opening(file, &failure)) {
+        if (file->compression == NULL || is_named_as_mail || mbox_opens(input_peek(file->input)) ||
+            (failure->code != IO_ERROR_DATA && failure->code != IO_ERROR_MEMORY))
+            return fail_with(error, &failure);
+        /* There is no telling whether it is mail, so it is named, and copied like any other file.
+         */
+        file->foreign = g_intern_string(failure->message + strlen(file->path) + strlen(": "));
         return true;
+    }
 
     Span opening = span_head(input_peek(file->input), MBOX_OPENING_SIZE);
     if (in_maildir || has_message_name(file) || mbox_opens(opening))
@@ -216,7 +221,20 @@ bool mail_file_copy(MailFile *file, Output *output, GError **error)
             ? input_rewind(file->input, error)
             : file->compression == NULL || output_compress(output, file->compression, error);
 
-    return is_ready && output_copy(output, file->input, error) && output_flush(output, error);
+    return is_ready && output_copy(output, file->input, error) &&
+           mail_file_finish_output(file, output, error);
+}
+
+bool mail_file_finish_output(const MailFile *file, Output *output, GError **error)
+{
+    guint64 size = output->size;
+    bool is_finished = output_flush(output, error) &&
+                       (!input_go_to_trailer(file->input) ||
+                        (output_copy(output, file->input, error) && output_flush(output, error)));
+
+    /* The size in a Maildir name is that of the message. */
+    output->size = size;
+    return is_finished;
 }
 
 bool mail_file_spool(MailFile *file, GError **error)
@@ -250,6 +268,22 @@ bool mail_file_rewind(MailFile *file, GError **error)
     return file->kind != MAIL_MBOX || take_for_mbox(file, error);
 }
 
+char *mail_file_given_path(const MailFile *file)
+{
+    if (file->given != NULL)
+        return g_strdup(file->given);
+    return file->folder != NULL ? g_build_filename(file->folder->given, file->name, NULL)
+                                : g_canonicalize_filename(file->path, NULL);
+}
+
+bool mail_file_has_thunderbird_index(const MailFile *file)
+{
+    g_autofree char *given = mail_file_given_path(file);
+    g_auto(Spellings) spellings = spellings_of(file->path, given);
+
+    return thunderbird_has_index(&spellings);
+}
+
 /*
  * A Maildir file's time is its date of arrival, and those of an mbox say whether it has new mail.
  * mutt trusts its cache of any other file unless that is newer by a whole second.
@@ -261,9 +295,12 @@ bool mail_file_stamp(const MailFile *file, int fd, GError **error)
 
     if (fstat(fd, &changed) != 0)
         return fail_errno(error, IO_ERROR_WRITE, file->path);
-    if (mail_file_is_in_maildir(file))
+    if (mail_file_is_named_by_size(file))
         return metadata_copy_times(fd, &times, file->path, error);
-    if (file->kind != MAIL_MBOX || has_message_name(file)) {
+    if (file->opens_as_mbox && changed.st_size == times.st_size &&
+        mail_file_has_thunderbird_index(file)) {
+        thunderbird_outdate(&times);
+    } else if (file->kind != MAIL_MBOX || has_message_name(file)) {
         bool is_unread = times.st_atime < times.st_mtime;
 
         times.st_mtim = (struct timespec){.tv_sec = g_get_real_time() / G_USEC_PER_SEC + 1};

@@ -25,14 +25,16 @@ typedef struct {
     const Folder *folder; /* NULL if it was opened by its path */
     const char *name;
     char *path;
+    const char *given; /* NamedPath.given, if the user named this very file */
     Descriptor fd;
     Input *input;
 
     MailKind kind;
-    const char *foreign;            /* if it is mail that cannot be read, what it is */
+    const char *foreign;            /* if it may be mail but cannot be read, why not */
     const Compression *compression; /* or NULL */
     EmlxFrame emlx;
     bool has_uid_validity;
+    bool opens_as_mbox; /* outside a folder of messages, whatever the user says that it is */
 } MailFile;
 
 /*
@@ -57,10 +59,26 @@ bool mail_file_rewind(MailFile *file, GError **error);
 /* Copies the file as it is. Of a pipe, nothing must have been taken. */
 bool mail_file_copy(MailFile *file, Output *output, GError **error);
 
+/* Ends any compressed stream of @output, and copies what follows that of @file, which is all taken.
+ */
+bool mail_file_finish_output(const MailFile *file, Output *output, GError **error);
+
 static inline bool mail_file_is_in_maildir(const MailFile *file)
 {
     return file->folder != NULL && file->folder->kind == FOLDER_MESSAGES;
 }
+
+/* Whether its name holds its size, and so changes with it. */
+static inline bool mail_file_is_named_by_size(const MailFile *file)
+{
+    return mail_file_is_in_maildir(file) && !file->folder->keeps_names;
+}
+
+/* Its absolute path, with the symbolic links that the user wrote. */
+char *mail_file_given_path(const MailFile *file);
+
+/* Whether it has one of Thunderbird's indexes beside it. */
+bool mail_file_has_thunderbird_index(const MailFile *file);
 
 /* Gives @fd, the changed form of @file, the times that make caches notice it. */
 bool mail_file_stamp(const MailFile *file, int fd, GError **error);

@@ -184,14 +184,14 @@ bool mail_writer_finish(MailWriter *writer, GError **error)
 {
     if (writer->marks.length > 0)
         release_held(writer, true);
-    return output_flush(writer->output, error);
+    return mail_file_finish_output(writer->file, writer->output, error);
 }
 
 char *mail_writer_new_name(const MailWriter *writer)
 {
     guint64 size = writer->output->size;
 
-    if (!mail_file_is_in_maildir(writer->file))
+    if (!mail_file_is_named_by_size(writer->file))
         return g_strdup(writer->file->name);
     return maildir_resized_name(writer->file->name, writer->size_read, size,
                                 size + writer->bare_line_feeds);

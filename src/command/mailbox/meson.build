@@ -1,8 +1,12 @@
 store_sources += files(
   'as-sent.c',
+  'claws.c',
+  'companion.c',
+  'courier.c',
   'emlx.c',
   'folder.c',
   'foreign.c',
+  'indexes.c',
   'mail-file.c',
   'mail-reader.c',
   'mail-writer.c',
@@ -11,4 +15,6 @@ store_sources += files(
   'mbox.c',
   'named-path.c',
   'separator.c',
+  'spelling.c',
+  'thunderbird.c',
 )

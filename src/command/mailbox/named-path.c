@@ -1,6 +1,7 @@
 #include "mailbox/named-path.h"
 
 #include "mailbox/maildir.h"
+#include "mailbox/spelling.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -10,6 +11,7 @@ void named_path_clear(NamedPath *named)
     while (named->open > 0)
         folder_clear(&named->folders[--named->open]);
     g_free(named->name);
+    g_free(named->given);
 }
 
 Folder *named_path_folder(NamedPath *named)
@@ -24,7 +26,19 @@ static bool named_path_descend(NamedPath *named, FolderKind kind, const char *ne
     g_autofree char *name = g_steal_pointer(&named->name);
 
     named->name = next != NULL ? g_path_get_basename(next) : NULL;
-    return folder_open(&named->folders[named->open++], parent, name, kind, error);
+
+    Folder *folder = &named->folders[named->open++];
+    if (!folder_open(folder, parent, name, kind, error))
+        return false;
+
+    char *given = path_find_start(named->given, folder->path);
+    if (given != NULL) {
+        g_free(folder->given);
+        folder->given = given;
+    }
+    if (kind == FOLDER_MESSAGES)
+        folder_expect_changes(folder, parent);
+    return true;
 }
 
 char *path_trim(const char *path)
@@ -56,6 +70,7 @@ bool named_path_open(NamedPath *named, const char *given, bool to_change, GError
     if (path == NULL || stat(path, &status) != 0)
         return fail_errno(error, IO_ERROR_NO_INPUT, given);
     named->is_directory = S_ISDIR(status.st_mode);
+    named->given = g_canonicalize_filename(given, NULL);
 
     g_autofree char *above = named->is_directory ? g_strdup(path) : g_path_get_dirname(path);
     g_autofree char *real = realpath(above, NULL);

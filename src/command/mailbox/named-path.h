@@ -7,7 +7,8 @@
 typedef struct {
     Folder folders[3];
     size_t open;
-    char *name; /* in the last of the folders */
+    char *name;  /* in the last of the folders */
+    char *given; /* absolute, with its symbolic links as they were written */
     bool is_directory;
 } NamedPath;
 

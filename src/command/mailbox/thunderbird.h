@@ -1,0 +1,25 @@
+/*
+ * Thunderbird keeps each message's offset or file name in NAME.msf, and in memory while it runs. It
+ * locks only its profile. When it starts, it indexes a changed local mbox anew and keeps the flags
+ * and tags, but it never checks its copy of a server's folder.
+ */
+#pragma once
+
+#include "mailbox/spelling.h"
+
+#include <sys/stat.h>
+
+#define THUNDERBIRD_INDEX_SUFFIX ".msf"
+#define THUNDERBIRD_LOCK ".parentlock"
+
+/* Whether the mbox or Maildir has an index beside it. */
+bool thunderbird_has_index(const Spellings *store);
+
+/*
+ * Locks each profile that uses @store until this process ends; or, unless @locks, only sees that it
+ * could. The error gives the reason and the remedy, but not the path.
+ */
+bool thunderbird_hold(const Spellings *store, bool locks, GError **error);
+
+/* Moves the @times of an mbox that has changed but kept its size, so that Thunderbird notices. */
+void thunderbird_outdate(struct stat *times);
