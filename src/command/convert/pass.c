@@ -209,39 +209,50 @@ static Span made_for(const Batch *batch, const Outcome *outcome)
     return span_skip(span_head(buffer_span(&batch->made.text), outcome->end), outcome->start);
 }
 
-/* Piece @index of the changed message, or one without data past the last. */
-static Span piece_of(const Batch *batch, const Outcome *outcome, size_t index)
+static size_t edited_length(const BasemailResult *result, Span original)
 {
-    Span piece = {NULL, 0};
+    size_t length = original.length;
+    BasemailEdit edit;
 
-    if (outcome->result != NULL)
-        piece.data = basemail_result_get_piece(outcome->result, index, &piece.length);
-    else if (index == 0)
-        piece = made_for(batch, outcome);
-    return piece;
+    for (size_t i = 0; basemail_result_get_edit(result, i, &edit); i++)
+        length += edit.text_length - edit.length;
+    return length;
+}
+
+static void write_edited(MailWriter *writer, const BasemailResult *result, Span original)
+{
+    const char *at = original.data;
+    BasemailEdit edit;
+
+    for (size_t i = 0; basemail_result_get_edit(result, i, &edit); i++) {
+        mail_writer_lend(writer, span_between(at, original.data + edit.offset));
+        mail_writer_lend(writer, (Span){edit.text, edit.text_length});
+        at = original.data + edit.offset + edit.length;
+    }
+    mail_writer_lend(writer, span_between(at, span_end(original)));
 }
 
 static bool write_changed(Flow *flow, const Batch *batch, const Outcome *outcome, Slice slice,
                           Span original)
 {
+    const BasemailResult *result = outcome->result;
     Record record = outcome->record;
-    size_t length = 0;
-    Span piece;
 
-    if (mail_writer_wants_notice(flow->writer, slice)) {
-        for (size_t i = 0; (piece = piece_of(batch, outcome, i)).data != NULL; i++)
-            length += piece.length;
-        mail_writer_announce(flow->writer, slice, length);
-    }
-    for (size_t i = 0; (piece = piece_of(batch, outcome, i)).data != NULL; i++)
-        mail_writer_write(flow->writer, piece);
+    if (mail_writer_wants_notice(flow->writer, slice))
+        mail_writer_announce(flow->writer, slice,
+                             result != NULL ? edited_length(result, original)
+                                            : made_for(batch, outcome).length);
+    if (result != NULL)
+        write_edited(flow->writer, result, original);
+    else
+        mail_writer_lend(flow->writer, made_for(batch, outcome));
     record.message = outcome->number;
     record.header_edits = made_for(batch, outcome);
     return flow->backup == NULL || backup_add(flow->backup, record, original, &flow->write_error);
 }
 
 /* Messages that stay as they are go out in one piece. */
-static bool write_batch(Flow *flow, const Batch *batch)
+static bool lend_batch(Flow *flow, const Batch *batch)
 {
     const Outcome *outcomes = BUFFER_ITEMS(&batch->outcomes, Outcome);
     size_t next = 0;
@@ -256,7 +267,7 @@ static bool write_batch(Flow *flow, const Batch *batch)
         bool is_changed = outcome != NULL && outcome->refusal == NULL;
 
         if (is_changed || mail_writer_wants_notice(flow->writer, slice)) {
-            mail_writer_write(flow->writer, unwritten);
+            mail_writer_lend(flow->writer, unwritten);
             unwritten = span_skip(unwritten, unwritten.length);
             if (!is_changed)
                 mail_writer_announce(flow->writer, slice, slice.length);
@@ -268,9 +279,17 @@ static bool write_batch(Flow *flow, const Batch *batch)
             unwritten = span_skip(unwritten, unwritten.length);
         }
     }
-    mail_writer_write(flow->writer, unwritten);
+    mail_writer_lend(flow->writer, unwritten);
     flow->writer->size_read += batch->slices.chunk.bytes.length;
-    return output_check(flow->writer->output, &flow->write_error);
+    return true;
+}
+
+static bool write_batch(Flow *flow, const Batch *batch)
+{
+    bool is_whole = lend_batch(flow, batch);
+
+    output_end_loans(flow->writer->output);
+    return is_whole && output_check(flow->writer->output, &flow->write_error);
 }
 
 static void tell(Pass *pass, const Batch *batch)

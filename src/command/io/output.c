@@ -4,14 +4,25 @@
 
 #include <errno.h>
 #include <poll.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #define WRITE_SIZE ((size_t)512 << 10)
 #define COMPRESSED_SIZE ((size_t)32 << 10)
 
+/* Below this, a copy costs less than one more piece does in the kernel. */
+#define LEAST_LENT 512
+#define MOST_LOANS 256
+
+typedef struct {
+    size_t position; /* in the buffer */
+    Span bytes;
+} Loan;
+
 void output_init(Output *output, int fd, const char *path)
 {
-    *output = (Output){.fd = fd, .path = path, .buffer = buffer_new(&output->memory)};
+    *output = (Output){.fd = fd, .path = path};
+    output->buffer = output->loans = buffer_new(&output->memory);
 }
 
 void output_clear(Output *output)
@@ -19,6 +30,7 @@ void output_clear(Output *output)
     g_clear_pointer(&output->codec, codec_free);
     g_clear_error(&output->failure);
     buffer_clear(&output->buffer);
+    buffer_clear(&output->loans);
 }
 
 bool output_compress(Output *output, const Compression *compression, GError **error)
@@ -27,17 +39,37 @@ bool output_compress(Output *output, const Compression *compression, GError **er
     return output->codec != NULL;
 }
 
+static struct iovec piece_of(Span bytes)
+{
+    return (struct iovec){(void *)bytes.data, bytes.length};
+}
+
+/* Writes the pieces from @at up to @end, and uses them up. */
+static void write_pieces(Output *output, struct iovec *at, const struct iovec *end)
+{
+    for (size_t written = 0; output->failure == NULL;) {
+        for (; at < end && at->iov_len <= written; at++)
+            written -= at->iov_len;
+        if (at == end)
+            return;
+        *at = piece_of(span_skip((Span){at->iov_base, at->iov_len}, written));
+
+        ssize_t count = end - at == 1 ? write(output->fd, at->iov_base, at->iov_len)
+                                      : writev(output->fd, at, (int)(end - at));
+        written = (size_t)MAX(count, 0);
+        if (count < 0 && errno == EAGAIN)
+            poll(&(struct pollfd){.fd = output->fd, .events = POLLOUT}, 1, -1);
+        else if (count == 0 || (count < 0 && errno != EINTR))
+            fail_errno(&output->failure, IO_ERROR_WRITE, output->path);
+    }
+}
+
 static void write_plain(Output *output, Span bytes)
 {
-    while (bytes.length > 0 && output->failure == NULL) {
-        ssize_t count = write(output->fd, bytes.data, MIN(bytes.length, WRITE_SIZE));
+    for (; bytes.length > 0; bytes = span_skip(bytes, WRITE_SIZE)) {
+        struct iovec piece = piece_of(span_head(bytes, WRITE_SIZE));
 
-        if (count > 0)
-            bytes = span_skip(bytes, (size_t)count);
-        else if (count < 0 && errno == EAGAIN)
-            poll(&(struct pollfd){.fd = output->fd, .events = POLLOUT}, 1, -1);
-        else if (count == 0 || errno != EINTR)
-            fail_errno(&output->failure, IO_ERROR_WRITE, output->path);
+        write_pieces(output, &piece, &piece + 1);
     }
 }
 
@@ -65,29 +97,74 @@ static void write_out(Output *output, Span bytes)
         write_plain(output, bytes);
 }
 
+void output_end_loans(Output *output)
+{
+    const Loan *loans = BUFFER_ITEMS(&output->loans, Loan);
+    Span copied = buffer_span(&output->buffer);
+    struct iovec pieces[2 * MOST_LOANS + 1];
+    struct iovec *end = pieces;
+    size_t position = 0;
+
+    if (output->loans.length == 0)
+        return;
+    for (size_t i = 0; i < BUFFER_COUNT(&output->loans, Loan); position = loans[i++].position) {
+        *end++ = piece_of(span_skip(span_head(copied, loans[i].position), position));
+        *end++ = piece_of(loans[i].bytes);
+    }
+    *end++ = piece_of(span_skip(copied, position));
+    if (!output->memory.exhausted)
+        write_pieces(output, pieces, end);
+    output->buffer.length = output->loans.length = 0;
+}
+
 static void write_buffer(Output *output)
 {
+    output_end_loans(output);
     write_out(output, buffer_span(&output->buffer));
     output->buffer.length = 0;
+}
+
+/* Writes the buffer and the start of @bytes, and returns the rest. */
+__attribute__((noinline)) static Span write_blocks(Output *output, Span bytes)
+{
+    /* Whole, aligned blocks are what the page cache takes fastest. */
+    Span filling = span_head(bytes, WRITE_SIZE - MIN(output->buffer.length, WRITE_SIZE));
+
+    buffer_append(&output->buffer, filling);
+    write_buffer(output);
+    bytes = span_skip(bytes, filling.length);
+
+    Span blocks = span_head(bytes, bytes.length - bytes.length % WRITE_SIZE);
+    write_out(output, blocks);
+    return span_skip(bytes, blocks.length);
 }
 
 void output_write(Output *output, Span bytes)
 {
     output->size += bytes.length;
-
-    /* Whole, aligned blocks are what the page cache takes fastest. */
-    if (output->fd >= 0 && output->buffer.length + bytes.length >= WRITE_SIZE) {
-        Span filling = span_head(bytes, WRITE_SIZE - MIN(output->buffer.length, WRITE_SIZE));
-
-        buffer_append(&output->buffer, filling);
-        write_buffer(output);
-        bytes = span_skip(bytes, filling.length);
-
-        Span blocks = span_head(bytes, bytes.length - bytes.length % WRITE_SIZE);
-        write_out(output, blocks);
-        bytes = span_skip(bytes, blocks.length);
-    }
+    if (G_UNLIKELY(output->buffer.length + bytes.length >= WRITE_SIZE) && output->fd >= 0)
+        bytes = write_blocks(output, bytes);
     buffer_append(&output->buffer, bytes);
+}
+
+__attribute__((noinline)) static void add_loan(Output *output, Span bytes)
+{
+    Loan loan = {output->buffer.length, bytes};
+
+    output->size += bytes.length;
+    BUFFER_PUSH(&output->loans, loan);
+    if (BUFFER_COUNT(&output->loans, Loan) == MOST_LOANS)
+        output_end_loans(output);
+}
+
+/* A short output is still held back whole, until output_flush(). */
+void output_lend(Output *output, Span bytes)
+{
+    if (bytes.length < LEAST_LENT || bytes.length > 2 * WRITE_SIZE || output->size < WRITE_SIZE ||
+        output->fd < 0 || output->codec != NULL)
+        output_write(output, bytes);
+    else
+        add_loan(output, bytes);
 }
 
 bool output_check(const Output *output, GError **error)

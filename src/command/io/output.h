@@ -7,6 +7,7 @@ typedef struct {
     int fd; /* not owned; -1 keeps everything in the buffer */
     const char *path;
     Buffer buffer;
+    Buffer loans; /* what goes between the bytes of the buffer, without having been copied */
     Memory memory;
     GError *failure; /* of the first write that failed */
     Codec *codec;
@@ -23,6 +24,10 @@ bool output_compress(Output *output, const Compression *compression, GError **er
 /* After a failure, writes are dropped and the next check reports it. */
 void output_write(Output *output, Span bytes);
 bool output_check(const Output *output, GError **error);
+
+/* As output_write(), but it may spare the copy, so @bytes must last until output_end_loans(). */
+void output_lend(Output *output, Span bytes);
+void output_end_loans(Output *output);
 
 /* Writes the rest of @input. */
 bool output_copy(Output *output, Input *input, GError **error);

@@ -43,6 +43,15 @@ void mail_writer_announce(MailWriter *writer, Slice slice, size_t length);
 
 void mail_writer_write(MailWriter *writer, Span bytes);
 
+/* The same for @bytes that last until output_end_loans(). */
+static inline void mail_writer_lend(MailWriter *writer, Span bytes)
+{
+    if (writer->counts_lines || writer->marks.length > 0)
+        mail_writer_write(writer, bytes);
+    else
+        output_lend(writer->output, bytes);
+}
+
 /* Flushes the output. */
 bool mail_writer_finish(MailWriter *writer, GError **error);
 

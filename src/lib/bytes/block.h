@@ -48,7 +48,7 @@ static inline Block block_load_short(const char *at, ptrdiff_t count)
     return (Block)(Halves){GUINT64_TO_LE(low), 0};
 }
 
-/* One bit for each byte of @marks, a comparison's result. The first byte is the lowest bit. */
+/* The top bit of each byte of @marks, such as a comparison's result. The first is the lowest. */
 static inline unsigned block_bits(Block marks)
 {
 #ifdef __SSE2__

@@ -31,9 +31,10 @@ void *memory_allocate(Memory *memory, size_t size);
 #define BUFFER_PUSH(buffer, item)                                                                  \
     buffer_append((buffer), (Span){(const char *)&(item), sizeof(item)})
 
+/* With a member left out, GCC would build it on the stack and stall on copying it from there. */
 static inline Buffer buffer_new(Memory *memory)
 {
-    return (Buffer){.memory = memory};
+    return (Buffer){NULL, 0, 0, memory};
 }
 
 /* Frees the bytes. The buffer can be used again. */

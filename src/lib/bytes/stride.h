@@ -122,6 +122,15 @@ ALWAYS_INLINE Marks vector_equal(Vector bytes, char byte)
 #endif
 }
 
+ALWAYS_INLINE Marks vector_differs(Vector bytes, char byte)
+{
+#if VECTOR_SIZE == 64
+    return _mm512_cmpneq_epi8_mask((__m512i)bytes, (__m512i)vector_of(byte));
+#else
+    return ~vector_equal(bytes, byte);
+#endif
+}
+
 /* The bytes that are less than @bound as signed numbers, as all beyond ASCII are. */
 ALWAYS_INLINE Marks vector_below(Vector bytes, char bound)
 {

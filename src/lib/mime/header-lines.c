@@ -13,13 +13,15 @@ typedef struct {
 
 ALWAYS_INLINE HeaderBits read_stride(const char *at, const char *end)
 {
-    Stride own = stride_load_until(at, 0, end);
-    Stride next = stride_load_until(at, 1, end);
-    Stride fifth = stride_load_until(at, 4, end);
+    bool is_whole = G_LIKELY(end - at >= STRIDE + 4);
+    Stride own = is_whole ? stride_load(at) : stride_load_until(at, 0, end);
+    Stride next = is_whole ? stride_load(at + 1) : stride_load_until(at, 1, end);
+    Stride fifth = is_whole ? stride_load(at + 4) : stride_load_until(at, 4, end);
     HeaderBits bits = {0};
 
     EACH_VECTOR (i) {
-        Marks ends = vector_equal(own.vectors[i], '\n') & ~vector_any(next.vectors[i], " \t");
+        Marks ends = vector_equal(own.vectors[i], '\n') & vector_differs(next.vectors[i], ' ') &
+                     vector_differs(next.vectors[i], '\t');
 
         bits.ends |= marks_bits(ends, i);
         bits.stops |= marks_bits(ends & vector_below(next.vectors[i], '-' + 1), i);
@@ -61,10 +63,12 @@ void header_find_field_ends(Span text, FieldEnds *found)
     for (; done < text.length; done += STRIDE) {
         HeaderBits bits = read_stride(text.data + done, span_end(text));
 
-        for (; G_UNLIKELY(bits.brackets != 0); bits.brackets &= bits.brackets - 1)
-            bracketed |=
-                field_set_of(count + count_bits(bits.ends & bits_below(first_bit(bits.brackets))));
-        bits.ends &= bits.stops ^ (bits.stops - 1);
+        if (G_UNLIKELY((bits.stops | bits.brackets) != 0)) {
+            bits.ends &= bits.stops ^ (bits.stops - 1);
+            for (; bits.brackets != 0; bits.brackets &= bits.brackets - 1)
+                bracketed |= field_set_of(
+                    count + count_bits(bits.ends & bits_below(first_bit(bits.brackets))));
+        }
         list_ends(found->ends + count, bits.ends, done);
         count += count_bits(bits.ends);
         if (bits.stops != 0 || count >= FIELD_BATCH)

@@ -22,13 +22,13 @@ ALWAYS_INLINE uint64_t filter_stride(const char *at, const Words *words)
     EACH_VECTOR (i) {
         Vector groups = ~(Vector){0};
 
-#pragma GCC unroll 4
+#pragma GCC unroll 5
         for (int j = 0; j < ENDING_LENGTH; j++)
             groups &=
                 vector_look_up(words->endings[j], stride_load(at - ENDING_LENGTH + j).vectors[i]);
 
-        Marks ends = vector_below(own.vectors[i], '?') &
-                     ~(vector_below(before.vectors[i], 'A') | vector_equal(groups, '\0'));
+        Marks ends = vector_below(own.vectors[i], '?') & vector_differs(own.vectors[i], '-') &
+                     vector_differs(groups, '\0') & ~vector_below(before.vectors[i], 'A');
         Marks declarations =
             vector_equal(before.vectors[i], '<') & vector_equal(own.vectors[i], '!');
 

@@ -3,19 +3,18 @@
 #include "bytes/search.h"
 #include "charset/to-utf8.h"
 
-#include <stdlib.h>
-
 #define BEYOND_UNICODE 0x110000
 
 /* Arrays rather than pointers spare the loader 4,000 relocations at every start. */
 typedef struct {
     char name[sizeof "CounterClockwiseContourIntegral;"];
     char text[7];
+    guint8 name_length;
+    guint8 text_length;
 } NamedEntity;
 
-static const NamedEntity named_entities[] = {
+/* It has named_entities, and entity_slots: an open hash table of one more than each index. */
 #include "scan/html/entity-table.inc"
-};
 
 size_t code_point_write(gunichar code_point, char *out)
 {
@@ -46,13 +45,19 @@ static Escape read_numeric(const char *start, const char *end, char *out)
     return (Escape){(size_t)(at - start), code_point_write(repair_control(value), out)};
 }
 
-static int compare_name(const void *key, const void *entry)
+static const NamedEntity *find_named(Span name)
 {
-    const Span *name = key;
-    const char *candidate = ((const NamedEntity *)entry)->name;
-    int order = memcmp(name->data, candidate, name->length);
+    guint32 hash = 0;
 
-    return order != 0 || candidate[name->length] == '\0' ? order : -1;
+    for (size_t i = 0; i < name.length; i++)
+        hash = (hash + (guchar)name.data[i]) * 0x9E3779B1U;
+    for (size_t slot = hash >> (32 - ENTITY_SLOT_BITS); entity_slots[slot] != 0; slot++) {
+        const NamedEntity *entity = &named_entities[entity_slots[slot] - 1];
+
+        if (span_equal(name, (Span){entity->name, entity->name_length}))
+            return entity;
+    }
+    return NULL;
 }
 
 /*
@@ -69,15 +74,12 @@ static Escape read_named(const char *start, const char *end, char *out)
         return escape_literal(start, out);
 
     Span name = span_between(start + 1, at < end && *at == ';' ? at + 1 : at);
-    const NamedEntity *entity = NULL;
+    const NamedEntity *entity = name.length < sizeof entity->name ? find_named(name) : NULL;
 
-    if (name.length < sizeof entity->name)
-        entity = bsearch(&name, named_entities, G_N_ELEMENTS(named_entities), sizeof *entity,
-                         compare_name);
     if (entity == NULL)
         return escape_literal(start, out);
     memcpy(out, entity->text, sizeof entity->text);
-    return (Escape){name.length + 1, strlen(entity->text)};
+    return (Escape){name.length + 1, entity->text_length};
 }
 
 static Escape read_entity(const char *at, const char *end, char *out)

@@ -87,7 +87,7 @@ typedef struct {
 } Word;
 
 #define WORD_SLOT_BITS 7
-#define ENDING_LENGTH 4
+#define ENDING_LENGTH 5
 
 typedef struct {
     /* The words are in eight groups. For each of the last bytes, this says which groups have it. */
@@ -125,7 +125,10 @@ static inline const Word *html_find_word(const Words *words, const char *at)
     return word->key == key && word->use != 0 ? word : NULL;
 }
 
-/* The first eight bytes of @name in lower case. It is not empty, and lies before @end. */
+/*
+ * The first eight bytes of @name in lower case. Signs such as "@" and bytes beyond ASCII may change
+ * too, but not into anything that a known name has. @name is not empty, and lies before @end.
+ */
 static inline guint64 html_name_key(Span name, const char *end)
 {
     guint64 bytes = 0;
@@ -134,7 +137,8 @@ static inline guint64 html_name_key(Span name, const char *end)
         memcpy(&bytes, name.data, 8);
     else
         memcpy(&bytes, name.data, name.length);
-    return bytes_lower(GUINT64_FROM_LE(bytes)) & G_MAXUINT64 >> (64 - 8 * MIN(name.length, 8));
+    bytes = GUINT64_FROM_LE(bytes) & G_MAXUINT64 >> (64 - 8 * MIN(name.length, 8));
+    return bytes | (bytes & G_GUINT64_CONSTANT(0x4040404040404040)) >> 1;
 }
 
 static inline size_t html_name_row(const NameIndex *index, guint64 key, size_t length)

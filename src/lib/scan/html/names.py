@@ -115,7 +115,7 @@ READ_TRAITS = "BASE STYLE SCRIPT TEMPLATE PLAINTEXT RAW_TEXT SVG_ROOT MATH_ROOT"
 
 SLOT_BITS = 11
 WORD_SLOT_BITS = 7
-ENDING_LENGTH = 4
+ENDING_LENGTH = 5
 # What may come before the letters in which a name ends.
 BEFORE_WORD = " \t\n\f\r/<\"'-:"
 

@@ -19,26 +19,42 @@ static inline const char *skip_gap(const char *at, const char *end)
     return at;
 }
 
+ALWAYS_INLINE Block mark_before_letters(Block block, G_GNUC_UNUSED const char *set)
+{
+    typedef signed char Signed __attribute__((vector_size(sizeof block)));
+
+    return (Block)((Signed)block < '?');
+}
+
+/* The first of the literal @ends from @at. Most names are all letters, which is quicker to see. */
+ALWAYS_INLINE const char *find_name_end(const char *at, const char *end, const char *ends)
+{
+    at = block_search(at, end, mark_before_letters, NULL);
+    return G_LIKELY(at < end && byte_is_one_of(*at, ends)) ? at : search_any(at, end, ends);
+}
+
 /* Reads the attribute whose name starts at @at, and returns its end. */
 ALWAYS_INLINE const char *read_attribute(const char *at, const char *end, Attribute *attribute)
 {
-    const char *name_end = search_any(at + 1, end, SPACES "/>=");
+    const char *name_end = find_name_end(at + 1, end, "=" SPACES "/>");
 
     attribute->name = span_between(at, name_end);
-    at = skip_spaces(name_end, end);
-    if (at == end || *at != '=') {
+    at = name_end;
+    if (G_UNLIKELY(at == end || *at != '=') && ((at = skip_spaces(at, end)) == end || *at != '=')) {
         attribute->quoting = QUOTING_NO_VALUE;
         attribute->value = (Span){name_end, 0};
         return name_end;
     }
-    at = skip_spaces(at + 1, end);
+    if (++at < end && *at != '"')
+        at = skip_spaces(at, end);
     if (at == end || (*at != '"' && *at != '\'')) {
         attribute->quoting = QUOTING_BARE;
         attribute->value = span_between(at, search_any(at, end, SPACES ">"));
         return span_end(attribute->value);
     }
 
-    const char *close = *at == '"' ? search_any(at + 1, end, "\"") : search_any(at + 1, end, "'");
+    const char *close =
+        *at == '"' ? search_any_far(at + 1, end, "\"") : search_any(at + 1, end, "'");
     attribute->quoting = *at == '"' ? QUOTING_DOUBLE : QUOTING_SINGLE;
     attribute->value = span_between(at + 1, close);
     return close < end ? close + 1 : end;
@@ -214,7 +230,7 @@ ALWAYS_INLINE bool read_tag(HtmlReader *reader, const char *open, bool is_end, T
 {
     const char *end = reader->end;
     const char *name = open + 1 + is_end;
-    const char *name_end = search_any(name + 1, end, SPACES "/>");
+    const char *name_end = find_name_end(name + 1, end, SPACES "/>");
     const Element *element = html_find_element(span_between(name, name_end), end);
     AttributeSet wanted =
         reader->flags & HTML_ANCHORS ? html_anchor_attributes : element->html_urls;
