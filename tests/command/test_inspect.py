@@ -30,14 +30,15 @@ def on_terminal(*arguments, stream, **options):
 
 def test_links_as_json():
     Path("box").write_bytes(mbox([message(1), b"Content-Type: text/html\n\n<img src=g>\n"]))
-    common = {"source": "box", "part": "1", "text": None, "target": None}
+    common = {"source": "box", "part": "1", "text": None, "target": None,
+              "wrappers": [], "warnings": [], "date": "2027-01-01T00:00:00Z"}
     assert links("box") == [
         {**common, "message": 1, "where": "text", "raw": "1", "url": "http://a/1",
          "base": "http://a/", "base_source": "base", "action": "resolved",
-         "kind": "link", "message_id": "1@example.org"},
+         "kind": "link", "message_id": "1@example.org", "destination": "http://a/1", "host": "a"},
         {**common, "message": 2, "where": "img@src", "raw": "g", "url": None,
          "base": None, "base_source": None, "action": "kept", "reason": "no-base",
-         "kind": "image", "message_id": None},
+         "kind": "image", "message_id": None, "destination": None, "host": None},
     ]
 
 

@@ -3,9 +3,11 @@
 #include "cli/streams.h"
 #include "convert/long-text.h"
 #include "io/text.h"
+#include "mailbox/as-sent.h"
 
 static struct {
     unsigned kinds; /* a bit for each BasemailKind, or 0 for all */
+    bool suspicious;
     bool unique;
     bool text;
     bool json;
@@ -36,6 +38,7 @@ static bool parse_kinds(const char *list, GError **error)
 
 static const Option options[] = {
     {"kind", 0, "KINDS", "Only these, such as link,header or image", .parse = parse_kinds},
+    {"suspicious", 0, NULL, "Only links with a warning", .flag = &given.suspicious},
     {"unique", 0, NULL, "List each URL once", .flag = &given.unique},
     {"text", 0, NULL, "Add a tab and the link's text", .flag = &given.text},
     {"json", 0, NULL, "Print JSON", .flag = &given.json},
@@ -80,13 +83,35 @@ typedef struct {
     Buffer closing;
 } Listing;
 
-static void write_common_members(Listing *listing, const char *message_id)
+static void write_common_members(Listing *listing, const BasemailReference *reference)
 {
     append_member(&listing->opening, "{\"source\":", listing->message->path);
     text_append(&listing->opening, ",\"message\":");
     buffer_append_number(&listing->opening, listing->message->number);
-    append_member(&listing->closing, ",\"message_id\":", message_id);
+    append_member(&listing->closing, ",\"message_id\":", reference->message_id);
+    append_name(&listing->closing, ",\"date\":", reference->date);
     text_append(&listing->closing, "}\n");
+}
+
+static void append_destination(Message *message, const BasemailReference *reference)
+{
+    Buffer *out = message->out;
+    const char *separator = "";
+
+    text_append(out, ",\"destination\":");
+    message_append_json(message, reference->destination);
+    append_member(out, ",\"host\":", reference->host);
+    text_append(out, ",\"wrappers\":[");
+    for (const char *const *name = reference->wrappers; *name != NULL; name++)
+        append_name(out, name > reference->wrappers ? "," : "", *name);
+    text_append(out, "],\"warnings\":[");
+    for (BasemailWarnings warning = 1; warning <= reference->warnings; warning <<= 1) {
+        if ((reference->warnings & warning) != 0) {
+            append_name(out, separator, basemail_warning_name(warning));
+            separator = ",";
+        }
+    }
+    text_append(out, "]");
 }
 
 static void append_object(Listing *listing, const BasemailReference *reference)
@@ -94,7 +119,7 @@ static void append_object(Listing *listing, const BasemailReference *reference)
     Buffer *out = listing->message->out;
 
     if (listing->opening.length == 0)
-        write_common_members(listing, reference->message_id);
+        write_common_members(listing, reference);
     buffer_append(out, buffer_span(&listing->opening));
     append_member(out, ",\"part\":", reference->part);
     append_member(out, ",\"where\":", reference->where);
@@ -110,6 +135,7 @@ static void append_object(Listing *listing, const BasemailReference *reference)
     append_name(out, ",\"kind\":", basemail_kind_name(reference->kind));
     append_member(out, ",\"text\":", reference->text);
     append_member(out, ",\"target\":", reference->target);
+    append_destination(listing->message, reference);
     buffer_append(out, buffer_span(&listing->closing));
 }
 
@@ -119,7 +145,8 @@ static void list_reference(const BasemailReference *reference, void *data)
     Message *message = listing->message;
 
     if ((given.kinds != 0 && (given.kinds & 1U << reference->kind) == 0) ||
-        (reference->url == NULL && !given.json))
+        (reference->url == NULL && !given.json) ||
+        (given.suspicious && reference->warnings == BASEMAIL_WARNING_NONE))
         return;
     if (given.unique)
         repeats_add_key(message, reference->url != NULL ? reference->url : reference->raw);
@@ -134,8 +161,10 @@ static bool list_links(Message *message, G_GNUC_UNUSED void *data, GError **erro
 {
     Memory *memory = message->out->memory;
     Listing listing = {message, buffer_new(memory), buffer_new(memory)};
-    bool listed = basemail_visit(message->options, message->bytes, NULL, NULL, list_reference,
-                                 &listing, error);
+    /* An mbox's quoting changes no URL, so it need not be undone. */
+    g_autoptr(GBytes) sent = message_as_sent(message->bytes, message->path, false, error);
+    bool listed = sent != NULL && basemail_visit(message->options, sent, NULL, NULL, list_reference,
+                                                 &listing, error);
 
     buffer_clear(&listing.opening);
     buffer_clear(&listing.closing);
@@ -159,6 +188,7 @@ const Command links_command = {
     .operands = "[PATH...]",
     .summary = "List every link and where it really leads",
     .examples = "  basemail links --kind link --unique --text message.eml\n"
+                "  basemail links --suspicious --unwrap --text reported.eml\n"
                 "  basemail links --json Maildir",
     .options = {options, MESSAGE_OPTIONS},
     .unlisted = "attachments keep-dkim no-keep-dkim strip-base",

@@ -3,6 +3,7 @@
 #include "bytes/search.h"
 
 #define REPLACEMENT_CHARACTER 0xFFFD
+#define PIECE_SIZE ((size_t)64 << 10)
 
 typedef struct {
     gunichar code; /* U+FFFD for a byte that is not UTF-8 */
@@ -37,7 +38,7 @@ static void append_unsafe(Buffer *out, const char *at, Character character, bool
         buffer_append_hex(out, "%", at[i]);
 }
 
-void text_append_escaped(Buffer *out, Span text, bool json)
+static void append_piece(Buffer *out, Span text, bool json)
 {
     const char *end = span_end(text);
     const char *plain = text.data;
@@ -59,18 +60,34 @@ void text_append_escaped(Buffer *out, Span text, bool json)
     buffer_append(out, span_between(plain, end));
 }
 
-void text_append_printable(Buffer *out, const char *text)
-{
-    text_append_escaped(out, span_of_string(text), false);
-}
-
-void text_append_json(Buffer *out, const char *text)
+void text_append_escaped(Buffer *out, const char *text, bool json, const Drain *drain)
 {
     if (text == NULL) {
         text_append(out, "null");
         return;
     }
-    buffer_append_byte(out, '"');
-    text_append_escaped(out, span_of_string(text), true);
-    buffer_append_byte(out, '"');
+
+    Span rest = span_of_string(text);
+    if (json)
+        buffer_append_byte(out, '"');
+    while (drain != NULL && rest.length > PIECE_SIZE) {
+        Span piece = span_head_utf8(rest, PIECE_SIZE);
+
+        append_piece(out, piece, json);
+        drain->pass_on(drain->data);
+        rest = span_skip(rest, piece.length);
+    }
+    append_piece(out, rest, json);
+    if (json)
+        buffer_append_byte(out, '"');
+}
+
+void text_append_printable(Buffer *out, const char *text)
+{
+    text_append_escaped(out, text, false, NULL);
+}
+
+void text_append_json(Buffer *out, const char *text)
+{
+    text_append_escaped(out, text, true, NULL);
 }

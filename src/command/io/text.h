@@ -14,5 +14,11 @@ void text_append_printable(Buffer *out, const char *text);
 /* Appends a JSON string, or null. The same characters are escaped, and bad bytes become U+FFFD. */
 void text_append_json(Buffer *out, const char *text);
 
-/* Escapes @text in one of those two ways, and adds no quotation marks. */
-void text_append_escaped(Buffer *out, Span text, bool json);
+/* What to call after each piece of a long text, so that the buffer can be emptied. */
+typedef struct {
+    void (*pass_on)(void *data);
+    void *data;
+} Drain;
+
+/* Does as the one or the other of those. With a @drain, which may be NULL, @text is valid UTF-8. */
+void text_append_escaped(Buffer *out, const char *text, bool json, const Drain *drain);

@@ -5,10 +5,12 @@
 #define STRING_AT(structure, offset) (*(const char **)(void *)((char *)(structure) + (offset)))
 
 static const size_t reference_strings[] = {
-    offsetof(BasemailReference, part),   offsetof(BasemailReference, where),
-    offsetof(BasemailReference, raw),    offsetof(BasemailReference, url),
-    offsetof(BasemailReference, base),   offsetof(BasemailReference, text),
-    offsetof(BasemailReference, target), offsetof(BasemailReference, message_id),
+    offsetof(BasemailReference, part),        offsetof(BasemailReference, where),
+    offsetof(BasemailReference, raw),         offsetof(BasemailReference, url),
+    offsetof(BasemailReference, base),        offsetof(BasemailReference, text),
+    offsetof(BasemailReference, target),      offsetof(BasemailReference, message_id),
+    offsetof(BasemailReference, destination), offsetof(BasemailReference, host),
+    offsetof(BasemailReference, date),
 };
 
 static const size_t entity_strings[] = {
@@ -52,8 +54,20 @@ static void *copy_with_strings(const void *structure, size_t size, Span extra,
 
 BasemailReference *reference_copy(const BasemailReference *reference, Memory *memory)
 {
-    return copy_with_strings(reference, sizeof *reference, SPAN(""), reference_strings,
-                             G_N_ELEMENTS(reference_strings), memory);
+    size_t count = 0;
+
+    while (reference->wrappers[count] != NULL)
+        count++;
+
+    /* The names themselves are static. */
+    Span names = {(const char *)reference->wrappers, (count + 1) * sizeof *reference->wrappers};
+    BasemailReference *copy =
+        copy_with_strings(reference, sizeof *reference, names, reference_strings,
+                          G_N_ELEMENTS(reference_strings), memory);
+
+    if (copy != NULL)
+        copy->wrappers = (const char *const *)(copy + 1);
+    return copy;
 }
 
 BasemailEntity *entity_copy(const BasemailEntity *entity, Memory *memory)

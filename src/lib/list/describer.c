@@ -1,6 +1,7 @@
 #include "list/describer.h"
 
 #include "charset/to-utf8.h"
+#include "mime/date.h"
 #include "mime/field.h"
 #include "mime/parameter.h"
 #include "scan/header.h"
@@ -41,10 +42,10 @@ static void end_optional_string(Strings *strings, const char **field)
         end_string(strings, field);
 }
 
-static void lower_string(Strings *strings)
+/* What has been written of the current string. It lasts until more is appended. */
+static Span current_string(const Strings *strings)
 {
-    for (size_t i = strings->start; i < strings->text->length; i++)
-        strings->text->data[i] = byte_lower(strings->text->data[i]);
+    return span_skip(buffer_span(strings->text), strings->start);
 }
 
 static bool strings_finish(const Strings *strings, const Call *call)
@@ -60,7 +61,13 @@ Describer describer_new(Call *call, GBytes *input)
 {
     Memory *memory = call->memory;
 
-    return (Describer){call, input, buffer_new(memory), buffer_new(memory), buffer_new(memory)};
+    return (Describer){.call = call,
+                       .input = input,
+                       .strings = buffer_new(memory),
+                       .destination = destination_new(memory),
+                       .part_number = buffer_new(memory),
+                       .message_id = buffer_new(memory),
+                       .date = buffer_new(memory)};
 }
 
 void describer_clear(Describer *describer)
@@ -68,6 +75,8 @@ void describer_clear(Describer *describer)
     buffer_clear(&describer->strings);
     buffer_clear(&describer->part_number);
     buffer_clear(&describer->message_id);
+    buffer_clear(&describer->date);
+    destination_clear(&describer->destination);
 }
 
 static void append_identifier(Buffer *out, Span field)
@@ -102,14 +111,14 @@ static void describe_header(Strings *strings, const Entity *entity, BasemailEnti
     buffer_append(text, entity->type);
     buffer_append_byte(text, '/');
     buffer_append(text, entity->subtype);
-    lower_string(strings);
+    lower_from(text, strings->start);
     end_string(strings, &out->content_type);
 
     append_identifier(text, entity_field(entity, FIELD_CONTENT_ID));
     end_optional_string(strings, &out->content_id);
 
     buffer_append(text, entity_disposition(entity, &parameters));
-    lower_string(strings);
+    lower_from(text, strings->start);
     end_optional_string(strings, &out->disposition);
 
     parameters_append_file_name(entity, text);
@@ -183,14 +192,46 @@ static void describe_place(Strings *strings, const Link *link, BasemailReference
     }
     buffer_append(text, reference->name);
     if (reference->element.length > 0)
-        lower_string(strings);
+        lower_from(text, strings->start);
     end_string(strings, &out->where);
 
     ascii_view_append_utf8(link->passage->view, reference->raw, text);
     end_string(strings, &out->raw);
+}
 
-    reference_append_text(reference, link->passage->view, text);
+static void describe_destination(Describer *describer, Strings *strings, const Link *link,
+                                 BasemailReference *out)
+{
+    Destination *destination = &describer->destination;
+    Buffer *text = strings->text;
+    size_t text_start = strings->start;
+
+    reference_append_text(link->reference, link->passage->view, text);
+
+    size_t text_length = out->kind == BASEMAIL_KIND_LINK ? current_string(strings).length : 0;
     end_optional_string(strings, &out->text);
+    destination->wrappers.names[0] = NULL;
+    if (!link_append_url(link, text))
+        return;
+    destination_find(destination, current_string(strings),
+                     span_head(span_skip(buffer_span(text), text_start), text_length));
+    end_string(strings, &out->url);
+    if (destination->wrappers.names[0] != NULL) {
+        buffer_append(text, destination->url);
+        end_string(strings, &out->destination);
+    }
+    buffer_append(text, destination->host);
+    end_optional_string(strings, &out->host);
+    out->warnings = destination->warnings;
+}
+
+static const char *describe_date(Describer *describer)
+{
+    gint64 time = 0;
+
+    if (describer->date.length == 0 && call_find_date(describer->call, &time))
+        date_append(time, "%Y-%m-%dT%H:%M:%SZ", &describer->date);
+    return describer->date.length > 0 ? buffer_string(&describer->date) : NULL;
 }
 
 bool describe_link(Describer *describer, const Part *part, const Link *link, BasemailReference *out)
@@ -209,13 +250,18 @@ bool describe_link(Describer *describer, const Part *part, const Link *link, Bas
         .message_id =
             describer->message_id.length > 0 ? buffer_string(&describer->message_id) : NULL,
         .replaceable = is_replaceable(describer, part, link, target),
+        .wrappers = describer->destination.wrappers.names,
+        .date = describe_date(describer),
     };
     strings_init(&strings, &describer->strings);
     describe_place(&strings, link, out);
-    if (link_append_url(link, strings.text))
-        end_string(&strings, &out->url);
+    describe_destination(describer, &strings, link, out);
     if (target != NULL)
         part_append_number(target, strings.text);
     end_optional_string(&strings, &out->target);
-    return strings_finish(&strings, describer->call);
+    if (!strings_finish(&strings, describer->call))
+        return false;
+    if (out->destination == NULL)
+        out->destination = out->url;
+    return true;
 }

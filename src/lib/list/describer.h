@@ -1,6 +1,7 @@
 /* Describing parts and links in the public structures, whose strings are all valid UTF-8. */
 #pragma once
 
+#include "target/destination.h"
 #include "walk/document.h"
 
 /* What the library hands out as a BasemailEntity. */
@@ -15,10 +16,12 @@ typedef struct {
     Call *call;
     GBytes *input;
     Buffer strings;
+    Destination destination;
 
     /* These stay the same from one link to the next: */
     Buffer part_number;
     Buffer message_id;
+    Buffer date; /* written for the first link */
 } Describer;
 
 Describer describer_new(Call *call, GBytes *input);

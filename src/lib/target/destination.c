@@ -6,8 +6,6 @@
 
 #include <libpsl.h>
 
-#define ELLIPSIS SPAN("\xE2\x80\xA6")
-
 static SharedLibrary psl = {.file = SONAME_PSL};
 
 /* Top-level domains that far more often end the name of a file. */
@@ -70,7 +68,7 @@ static bool reads_as_host(Site *site, const Authority *shown)
     /* To a browser "9.99" is an address too. */
     if (site->kind == HOST_ADDRESS)
         return span_equal(buffer_span(&site->name), shown->host);
-    if (dot == NULL || *name == '.')
+    if (dot == NULL)
         return false;
     if (g_str_has_prefix(name, "www.") || strcmp(dot, ".example") == 0)
         return true;
@@ -83,15 +81,26 @@ static bool reads_as_host(Site *site, const Authority *shown)
                                PSL_TYPE_ANY | PSL_TYPE_NO_STAR_RULE);
 }
 
-/* @text without the brackets, quotation marks and punctuation around it. */
+static bool is_mark(const char *at, const char *end)
+{
+    gunichar character = g_utf8_get_char_validated(at, end - at);
+
+    return g_unichar_isspace(character) || g_unichar_type(character) == G_UNICODE_FORMAT ||
+           (g_unichar_ispunct(character) && *at != '/');
+}
+
+/* @text without the punctuation and the invisible characters around it. */
 static Span trim_marks(Span text)
 {
-    text = span_trim(text);
-    while (text.length > 0 && byte_is_one_of(*text.data, "<([\"'"))
-        text = span_skip(text, 1);
-    while (text.length > 0 && byte_is_one_of(text.data[text.length - 1], ">)]\"'.,;:!?"))
-        text.length--;
-    return span_ends(text, ELLIPSIS) ? span_head(text, text.length - ELLIPSIS.length) : text;
+    const char *start = text.data;
+    const char *end = span_end(text);
+
+    while (start < end && is_mark(start, end))
+        start = g_utf8_next_char(start);
+    for (const char *last;
+         (last = g_utf8_find_prev_char(start, end)) != NULL && is_mark(last, end);)
+        end = last;
+    return span_between(start, end);
 }
 
 /* A copy in the archive belongs to the site that it is a copy of. */
@@ -119,7 +128,8 @@ static bool text_mismatches(Span text, Span url, const Authority *link, Memory *
         return false;
     text = trim_marks(text);
 
-    Span word = span_between(text.data, search_any(text.data, span_end(text), " \t\r\n"));
+    Span word =
+        trim_marks(span_between(text.data, search_any(text.data, span_end(text), " \t\r\n")));
     Authority shown = authority_of_url(word);
 
     /* Words may follow a URL, but a host among words is part of a sentence. */

@@ -337,7 +337,7 @@ bool map_add_rule(BasemailMap *map, Span rule, GError **error)
     Span new = take_word(&rest);
     bool is_for_any = span_equal(old, SPAN("*"));
 
-    if (!g_utf8_validate_len(rule.data, rule.length, NULL)) {
+    if (!g_utf8_validate_len(rule.data, (size_t)(span_end(new) - rule.data), NULL)) {
         g_set_error_literal(error, BASEMAIL_ERROR, BASEMAIL_ERROR_INVALID,
                             "the text is not in UTF-8");
         return false;
