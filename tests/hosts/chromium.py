@@ -26,6 +26,8 @@ ALL = """var all = (selector, root = document) => [...root.querySelectorAll("*")
 
 
 class Chromium:
+    name = "chromium"
+
     def __init__(self, process):
         self.process = process
         self.unread = b""
@@ -91,6 +93,11 @@ class Chromium:
         """A PNG of the window, or of the area given by x, y, width and height."""
         area = {"clip": {"scale": 1, **clip}, "captureBeyondViewport": True} if clip else {}
         return base64.b64decode(self.call("Page.captureScreenshot", **area)["data"])
+
+    def print(self):
+        """A PDF on A4."""
+        size = {"paperWidth": 8.27, "paperHeight": 11.69}
+        return base64.b64decode(self.call("Page.printToPDF", **size)["data"])
 
 
 @contextmanager

@@ -4,7 +4,30 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from harness import ROOT, execute
+from chromium import chromium
+from firefox import firefox, offline
+from harness import IS_ROOT, ROOT, execute
+
+
+@pytest.fixture(scope="module")
+def no_network():
+    """The module's tests, and all that they start, can reach only their own loopback."""
+    if not IS_ROOT:
+        pytest.skip("only root can make a network namespace")
+    with offline():
+        yield
+
+
+@pytest.fixture(scope="module", params=[chromium, firefox], ids=["chromium", "firefox"])
+def each_browser(request, no_network):
+    with request.param() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def only_chromium(no_network):
+    with chromium() as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

@@ -123,6 +123,7 @@ def marionette(program, profile, preferences, kind=Marionette):
 
 
 class Firefox(Marionette):
+    name = "firefox"
     window = None
 
     def open(self, path, width=1000, height=800, dark=False):

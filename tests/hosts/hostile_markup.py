@@ -1,4 +1,7 @@
-"""What a sender might write to get out of a page. URL stands for an address of the test's own."""
+"""What a sender might write to get out of a page.
+
+URL stands for an address of the test's own, and FOLDER for the file: URL of its folder.
+"""
 
 RUN = "new Image().src='URL/script'"
 # Each of these is sent beside the markup, with its name as its Content-ID.
@@ -30,7 +33,10 @@ STYLES = [
     "filter: url(cid:svg#a)", "clip-path: url(URL#a)", "cursor: url(URL), auto",
     "content: url(URL)", "display: list-item; list-style: url(URL)", "offset-path: url(URL#a)",
     "float: left; shape-outside: url(URL)", "background: cross-fade(url(URL) 50%, red)",
-    "background: url(file:///etc/hostname)", "background: url(page.html)",
+    "background: url(FOLDER/secret)", "background: url(page.html)",
+    "background: filter('URL', blur(1px))", "background: src('URL')", "background: image('URL')",
+    "background: U+Aurl(URL)", "background: ×url(URL)", "background: #×ur\\6c(URL)",
+    "a: image-set(<( x='</style></svg><img src=URL>'", "a: <url(/*); background: url(URL) /**/",
     "background: url(#a)", "mask: url(#a)", "--fill: url(#a); background: var(--fill)",
 ]
 
@@ -45,14 +51,14 @@ MARKUP = [
     # Elements that load
     "<img src=URL>", "<IMAGE SRC = ' URL '>", "<img/src=URL>", "<img src='&#x20;URL'>",
     "<img src=cid:svg src=URL>", "<img srcset='URL 1x'>", "<img srcset='data:, ,URL 1x'>",
-    "<img srcset='data:image/png;base64,&#44; URL'>", "<img src=file:///etc/hostname>",
+    "<img srcset='data:image/png;base64,&#44; URL'>", "<img src=FOLDER/secret>",
     "<img src=page.html>", "<img src=''>", "<img src=#>", "<input type=image src=URL>",
     "<picture><source srcset=URL><img></picture>", "<video src=URL poster=URL></video>",
     "<audio autoplay><source src=URL></audio>", "<video><track default src=URL></video>",
     "<object data=URL></object>", "<embed src=URL>", "<object data=cid:svg></object>",
     "<embed src=cid:frame>", "<bgsound src=URL>", "<body background=URL>",
     "<table background=URL><tr><td background=URL>x", "<base href=URL/><img src=x>",
-    "<base href=file:///etc/><img src=hostname>", "<html manifest=URL>",
+    "<base href=FOLDER/><img src=secret>", "<html manifest=URL>",
     "<img src=cid:svg attributionsrc=URL>", "<svg><image href=URL/><image xlink:href=URL /></svg>",
     "<svg><use href=URL#a /><use href=cid:svg#a /></svg>",
     "<svg><filter id=a><feImage href=URL /></filter><rect width=9 height=9 filter=url(#a) /></svg>",
@@ -62,7 +68,7 @@ MARKUP = [
     *(f"<link rel={relation} as=image href=URL>" for relation in
       "preconnect dns-prefetch prefetch preload modulepreload prerender icon stylesheet".split()),
     # Frames
-    "<iframe src=URL></iframe>", "<iframe src=file:///etc/hostname></iframe>",
+    "<iframe src=URL></iframe>", "<iframe src=FOLDER/secret></iframe>",
     "<iframe src=cid:frame></iframe>", "<iframe src=cid:svg></iframe>",
     "<iframe src='data:text/html,<img src=URL>'></iframe>",
     "<iframe srcdoc='<iframe srcdoc=\"<link rel=preconnect href=URL>\"></iframe>'></iframe>",
@@ -82,6 +88,8 @@ MARKUP = [
     *(f"<style>p {{{style}}}</style><p>x" for style in STYLES),
     *(f'<p style="{style}">x' for style in STYLES),
     "<p style='background: &#117;rl&lpar;URL)'>x",
+    "<p data-a=url(URL) style='background: attr(data-a type(<image>))'>x",
+    "<svg><style>a{b:image-set(<( x='</style></svg><p title='><img src=URL>'>",
     # Markup that parsers disagree on
     "<svg><style>* {background: &#117;rl(URL)}</style></svg><p>x",
     "<svg><style><img src=URL></style></svg>", "<svg></p><style><a id='</style><img src=URL>'>",
@@ -93,6 +101,47 @@ MARKUP = [
     "<svg><![CDATA[<img src=URL>]]></svg>", "<xmp></xmp\f><img src=URL>", "<<x>img src=URL>",
     "<title></title/><img src=URL>", "<!DOCTYPE html '><img src=URL>'>",
     "<template shadowrootmode=open><img src=URL></template>",
+]
+
+# Every way to load a document, which docs/page.md lists. DOCUMENT stands for its URL.
+SHAPE = "<svg><path d='M1 1L9 1L9 9' stroke=red %s/></svg>"
+PAINTS = ["fill", "stroke", "marker-start", "marker-mid", "marker-end", "filter", "mask",
+          "clip-path"]
+DOCUMENT_PROPERTIES = [*PAINTS, "marker", "-webkit-filter", "backdrop-filter", "mask-image",
+                       "-webkit-mask", "-webkit-mask-image", "offset-path", "offset"]
+DOCUMENT_LOADS = [
+    *(f"<{name} {attribute}='DOCUMENT'></{name}>" for name, attribute in [
+        ("iframe", "src"), ("object", "data"), ("embed", "src"), ("fencedframe", "src"),
+        ("portal", "src"), ("applet", "code"), ("model", "src"), ("script", "src")]),
+    "<frameset><frame src='DOCUMENT'></frameset>",
+    "<iframe srcdoc=\"<iframe src='DOCUMENT'></iframe>\"></iframe>",
+    "<object><param name=src value='DOCUMENT'></object>",
+    "<meta http-equiv=refresh content='0;DOCUMENT'>", "<?xml-stylesheet href='DOCUMENT'?>",
+    *(f"<link rel={relation} as=document href='DOCUMENT'>" for relation in
+      "stylesheet import prefetch preload prerender next manifest".split()),
+    "<base href='DOCUMENT'><svg><use href=#a /></svg><p style='filter: url(#a)'>x",
+    *(f"<svg><{name} id=b {attribute}='DOCUMENT'/><rect width=9 height=9 fill=url(#b) "
+      "filter=url(#b) /></svg>" for attribute in ("href", "xlink:href") for name in
+      "use linearGradient radialGradient pattern filter script cursor tref altGlyph".split()),
+    "<svg><filter id=b><feImage href='DOCUMENT'/></filter><rect width=9 height=9 filter=url(#b) />",
+    "<svg><image width=9 height=9 href='DOCUMENT'/></svg>",
+    "<svg><text><textPath href='DOCUMENT'>x</textPath></text></svg>",
+    "<svg><rect><animateMotion dur=1s><mpath href='DOCUMENT'/></animateMotion></rect></svg>",
+    "<svg><use><set attributeName=href to='DOCUMENT'/></use></svg>",
+    "<svg><font-face><font-face-src><font-face-uri href='DOCUMENT'/></svg>",
+    *(SHAPE % f"{name}='url(DOCUMENT)'" for name in PAINTS),
+    *(SHAPE % f"style='{name}: url(DOCUMENT)'" for name in DOCUMENT_PROPERTIES),
+    *(f"<style>p {{{name}: url(DOCUMENT)}}</style><p>x" for name in DOCUMENT_PROPERTIES),
+    *(f"<p style='--a: url(DOCUMENT); {name}: var(--a)'>x" for name in DOCUMENT_PROPERTIES),
+    "<p style='background: filter(url(DOCUMENT), url(DOCUMENT))'>x",
+    "<style>p::after {content: target-text(url(DOCUMENT))}</style><p>x",
+    "<style>@import url(DOCUMENT);</style>",
+    "<style>@color-profile --a {src: url(DOCUMENT)}</style>",
+    "<style>@font-face {font-family: s; src: url(DOCUMENT) format(svg)} p {font-family: s}</style>"
+    "<p>x",
+    "<style>@keyframes k {from, to {filter: url(DOCUMENT)}} p {animation: k 9s}</style><p>x",
+    "<style>@property --u {syntax: '<url>'; inherits: true; initial-value: url(DOCUMENT)}"
+    "p {filter: var(--u)}</style><p>x",
 ]
 
 OVER = "position:fixed;inset:0;width:100vw;height:100vh;margin:0;background:red;z-index:9"

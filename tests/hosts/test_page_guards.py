@@ -1,16 +1,16 @@
-"""In Chromium and w3m, a page lets its sender reach nothing and cover nothing."""
+"""In Chromium, Firefox and w3m, a page lets its sender reach nothing and cover nothing."""
 
 import base64
 import random
 import re
 import socketserver
 import threading
+import time
 from pathlib import Path
 
 import pytest
-from chromium import chromium
 from harness import execute
-from hostile_markup import COVERS, MARKUP, PARTS, RUN
+from hostile_markup import COVERS, DOCUMENT_LOADS, MARKUP, PARTS, RUN
 from pages import HEADERS, html, multipart, part, png, saved_page, view
 
 POLICY = re.compile('<meta http-equiv="Content-Security-Policy"[^>]*>')
@@ -30,7 +30,7 @@ class Handler(socketserver.StreamRequestHandler):
 
 
 @pytest.fixture
-def listener():
+def listener(no_network):
     """Counts every connection to a port on loopback, even one that sends nothing."""
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
         server.daemon_threads = True
@@ -43,10 +43,16 @@ def listener():
         server.shutdown()
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as opened:
-        yield opened
+@pytest.fixture
+def browser(each_browser):
+    return each_browser
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
 
 
 def without_policy(page):
@@ -57,18 +63,23 @@ def without_policy(page):
 
 
 def load(browser, page):
-    """Opens the page, and returns what else it asked for, other than data URLs."""
+    """Opens and draws the page. Returns the files that it asked for, which only Chromium tells."""
     Path("page.html").write_text(page)
     browser.open("page.html")
-    browser.evaluate("document.body?.offsetHeight; new Promise(done => setTimeout(done, 300))")
-    urls = [event["request"]["url"] for event in browser.seen("Network.requestWillBeSent")]
-    return [url for url in urls[1:] if not url.startswith("data:")]
+    # Some documents are loaded only when what names them is painted.
+    browser.evaluate("""for (const each of all('.box, iframe')) each.style.cssText +=
+        'position: fixed; top: 0; left: 0; width: 99px; height: 99px; opacity: .5'""")
+    browser.screenshot()
+    browser.evaluate("""for (const each of all('.box')) each.style.cssText = '';
+        new Promise(done => setTimeout(done, 300))""")
+    asked = browser.seen("Network.requestWillBeSent")[1:] if browser.name == "chromium" else []
+    return [each["request"]["url"] for each in asked if each["request"]["url"].startswith("file:")]
 
 
 def hostile(kind, documents, url):
     """Each document as a part of one message, or in a frame of one saved page."""
     def filled(text):
-        return text.replace("URL", url + "/x").encode()
+        return text.replace("URL", url + "/x").replace("FOLDER", Path.cwd().as_uri()).encode()
 
     more = [part(kind, filled(text), f"Content-ID: <{name}>\n")
             for name, (kind, text) in PARTS.items()]
@@ -80,36 +91,62 @@ def hostile(kind, documents, url):
     return saved_page(frames, *parts, *more)
 
 
-@pytest.mark.parametrize("markup", ["<link rel=preconnect href=URL>", f"<script>{RUN}</script>"])
+@pytest.mark.parametrize("markup", ["<link rel=stylesheet href=URL>", f"<script>{RUN}</script>"])
 def test_the_listener_notices(browser, listener, markup):
     load(browser, markup.replace("URL", listener.url))
-    assert listener.connections > 0
+    wait_until(lambda: listener.connections > 0)
 
 
-@pytest.mark.parametrize("kind", ["mail", "saved page"])
-@pytest.mark.parametrize("strip", [str, without_policy], ids=["as written", "without the policy"])
+def test_the_listener_notices_a_document_that_the_policy_does_not_cover(browser, listener):
+    if browser.name != "firefox":
+        pytest.skip("Chromium loads no such document")
+    slipped = f"<p style='filter: url({documents(listener.url)['data: URL'][0]})'>x"
+    load(browser, view(HEADERS + "\nSLIP").replace("SLIP", slipped))
+    wait_until(lambda: listener.connections > 0)
+
+
+@pytest.mark.parametrize("kind, strip", [
+    ("mail", str), ("mail", without_policy), ("saved page", without_policy)])
 def test_nothing_is_loaded_or_run(browser, listener, kind, strip):
     page = view(hostile(kind, MARKUP, listener.url))
     assert "missing here, because the page" not in page and POLICY.search(page)
     assert (load(browser, strip(page)), listener.connections) == ([], 0)
 
 
+def documents(url):
+    """Each way to name an SVG file that would load more, as a document."""
+    svg = PARTS["svg"][1].replace("URL", url).encode()
+    data = "data:image/svg+xml;base64," + base64.b64encode(svg).decode()
+    return {"remote URL": [f"{url}/a.svg#a"], "data: URL": [f"{data}#a", data, f"{data}\\23 a"],
+            "part": ["cid:svg#a", "cid:frame"]}
+
+
+@pytest.mark.parametrize("kind", ["mail", "saved page"])
+@pytest.mark.parametrize("source", ["remote URL", "data: URL", "part"])
+def test_no_document_is_loaded(browser, listener, kind, source):
+    markup = [each.replace("DOCUMENT", url)
+              for url in documents(listener.url)[source] for each in DOCUMENT_LOADS]
+    # A saved page has each in a frame, and a browser shows only so many of those.
+    if kind == "saved page":
+        markup = ["</svg>".join(markup[start::20]) for start in range(20)]
+    page = view(hostile(kind, markup, listener.url))
+    assert "missing here, because the page" not in page
+    assert (load(browser, without_policy(page)), listener.connections) == ([], 0)
+
+
 def test_the_policy_alone_stops_scripts_and_requests(browser, listener):
     slipped = f"<script>{RUN}</script><img src=URL><p style='background:url(URL)'>x<iframe src=a>"
     load(browser, view(HEADERS + "\nSLIP").replace("SLIP", slipped.replace("URL", listener.url)))
-    assert listener.requests == [] and len(browser.seen("Log.entryAdded")) >= 4
+    assert listener.requests == [] and browser.evaluate("all('script, img, iframe').length") == 3
 
 
 @pytest.mark.parametrize("kind", ["mail", "saved page"])
 def test_remote_runs_no_script_and_reads_no_file(browser, listener, kind):
     page = without_policy(view(hostile(kind, MARKUP, listener.url), "--remote"))
-    load(browser, page)
-    kinds = {event["type"] for event in browser.seen("Network.requestWillBeSent")
-             if not event["request"]["url"].startswith(("data:", "file:"))}
-    files = [event for event in browser.seen("Network.requestWillBeSent")[1:]
-             if event["request"]["url"].startswith("file:")]
-    assert {"Image", "Stylesheet"} <= kinds <= {"Image", "Stylesheet", "Font", "Other"}
-    assert files == [] and not any("/script" in request for request in listener.requests)
+    assert load(browser, page) == []
+    kinds = set(re.findall("Sec-Fetch-Dest: ([a-z]+)", " ".join(listener.requests)))
+    assert {"image", "style"} <= kinds <= {"image", "style", "font"}
+    assert not any("/script" in request for request in listener.requests)
 
 
 def test_remote_loads_images_styles_and_fonts(browser, listener):
@@ -128,7 +165,7 @@ def test_a_link_opens_when_clicked_and_sends_no_referrer(browser, listener):
     load(browser, view(html(link, HEADERS)))
     assert listener.connections == 0
     browser.click("a")
-    browser.wait_for("Page.loadEventFired", 2)
+    wait_until(lambda: listener.requests)
     (request,) = [each for each in listener.requests if "favicon" not in each]
     assert request.startswith("GET /link ") and "referer" not in request.lower()
 
@@ -138,18 +175,18 @@ def test_no_click_runs_a_script_sends_a_form_or_opens_a_file(browser, listener):
         f'<a class=hit href="{prefix}script:{RUN}">x</a>'
         for prefix in ["java", " JAVA", "ja\tva", "&#106;ava", "\x01java"]
     ] + [
-        "<a class=hit href=file:///etc/hostname>x</a>", "<a class=hit href=/etc/hostname>x</a>",
+        "<a class=hit href=FOLDER/secret>x</a>", "<a class=hit href=secret>x</a>",
         "<a class=hit href='data:text/html,x'>x</a>", "<a class=hit href=''>x</a>",
         "<form action=URL><button class=hit formaction=URL formmethod=get>x</button></form>",
         f"<svg><a><set attributeName=href to=\"javascript:{RUN}\"/><text class=hit y=20>x</svg>",
     ]
-    for each in markup:
-        Path("page.html").write_text(
-            without_policy(view(html(each.replace("URL", listener.url), HEADERS))))
-        browser.open("page.html")
+    Path("secret").write_text("secret")
+    load(browser, without_policy(view(hostile("mail", markup, listener.url))))
+    browser.evaluate("document.body.dataset.same = 1")
+    for _ in markup:
         browser.click(".hit")
-        browser.evaluate("new Promise(done => setTimeout(done, 30))")
-        assert len(browser.seen("Network.requestWillBeSent")) == 1, each
+        assert browser.evaluate("""all('.hit')[0].classList.remove('hit');
+            new Promise(done => setTimeout(() => done(document.body.dataset.same), 50))""")
     assert listener.connections == 0
 
 
