@@ -8,7 +8,7 @@ foreach target : targets
     target + '.c',
     get_option('fuzz') ? 'engine.c' : 'replay.c',
     link_args: get_option('fuzz') ? '-fsanitize=fuzzer' : [],
-    dependencies: [support_dep, store_dep],
+    dependencies: [support_dep, store_dep, target == 'page' ? dependency('gumbo') : []],
   )
   if not get_option('fuzz')
     test(
