@@ -622,11 +622,17 @@ GMimeMessage *basemail_rewrite_gmime(const BasemailOptions *options, GMimeMessag
  * @BASEMAIL_PAGE_DEFAULT: show the headers, and load nothing from the network
  * @BASEMAIL_PAGE_NO_HEADERS: leave out the headers of the outermost message
  * @BASEMAIL_PAGE_REMOTE: let the page load images, style sheets and fonts over http and https
+ * @BASEMAIL_PAGE_PREFER_PLAIN: of alternatives, show plain text rather than HTML
+ * @BASEMAIL_PAGE_BOXED: show a saved page in a box, as HTML mail is, and not as the whole page
+ * @BASEMAIL_PAGE_NO_HINTS: name no option of the command in a notice
  */
 typedef enum /*< flags >*/ {
     BASEMAIL_PAGE_DEFAULT = 0,
     BASEMAIL_PAGE_NO_HEADERS = 1 << 0,
     BASEMAIL_PAGE_REMOTE = 1 << 1,
+    BASEMAIL_PAGE_PREFER_PLAIN = 1 << 2,
+    BASEMAIL_PAGE_BOXED = 1 << 3,
+    BASEMAIL_PAGE_NO_HINTS = 1 << 4,
 } BasemailPageFlags;
 
 /**

@@ -64,11 +64,11 @@ def test_headers_are_decoded_and_stay_text():
     headers = (
         "Subject: =?iso-8859-1?Q?<b>Gr=FC=DFe</b>?=\n \x1b[31m\n"
         "From: \"A\u202e&\" <a@example.org>\n"
-        "Cc: c@example.org\nTo: b@example.org\nFrom: second@example.org\nDate: today\nBcc: no\n\nx"
+        "Cc: c@example.org\nTo: b@example.org\nFrom: second@example.org\nDate: today\nBcc: d\n\nx"
     )
     assert shown(headers).text.split() == [
         "<b>Grüße</b>", "␛[31m", "From:", '"A&"', "<a@example.org>", "From:", "second@example.org",
-        "To:", "b@example.org", "Cc:", "c@example.org", "Date:", "today", "x",
+        "To:", "b@example.org", "Cc:", "c@example.org", "Bcc:", "d", "Date:", "today", "x",
     ]
     assert text_of(headers) == "x"
 
@@ -110,9 +110,11 @@ PLAIN = part("text/plain", "plain")
     (multipart("alternative", PLAIN, multipart("mixed", html("one"), html("two"))), "one two"),
     (multipart("alternative", PLAIN, part("text/enriched", "<bold>a</bold> <<")), "a <"),
     (multipart('related; start="<b>"', html("", ""), html("root", "Content-ID: <b>\n")), "root"),
-    (multipart("mixed", PLAIN, part("text/x-diff; name=a.diff", "+x")), "plain a.diff +x"),
-    (multipart("digest", "\nSubject: inner\n\nx"), "inner x"),
-    (multipart("mixed", part("message/rfc822", b"Subject: inner\n\nx"), PLAIN), "inner x plain"),
+    (multipart("mixed", PLAIN, part("text/x-diff; name=a.diff", "+x")),
+     "plain a.diff +x a.diff text/x-diff, 2 bytes"),
+    (multipart("digest", "\nSubject: inner\n\nx"), "inner x part-1.eml message/rfc822, 17 bytes"),
+    (multipart("mixed", part("message/rfc822", b"Subject: inner\n\nx"), PLAIN),
+     "inner x plain part-1.eml message/rfc822, 17 bytes"),
     (html("<script>a</script><template>b</template><noscript>c</noscript><xmp><d></xmp>"), "c<d>"),
     (part("application/xhtml+xml", "<p><script/><![CDATA[<a>]]><b/>c</p>"), "<a>c"),
     (HEADERS + "\n", "This message has no text."),
@@ -131,7 +133,8 @@ def test_attachments_are_downloads():
         part("application/pdf; name*=utf-8''%C3%A9.pdf", bytes(1_250_000)),
     ))
     assert page.downloads() == {
-        "part-1.2": b"BEGIN", "<a>.html": b"<script>", "b": png(), "é.pdf": bytes(1_250_000)}
+        "part-1.2.ics": b"BEGIN", "<a>.html": b"<script>", "b": png(),
+        "é.pdf": bytes(1_250_000)}
     assert "é.pdf application/pdf, 1.3 MB" in page.text and "text/html, 8 bytes" in page.text
     assert "data:text/html" not in page.source
 

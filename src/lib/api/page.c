@@ -1,21 +1,6 @@
 /* A message as one HTML page. */
 #include "page/render.h"
 
-static char *describe_omissions(const Page *page)
-{
-    Memory memory = {0};
-    g_auto(Buffer) text = buffer_new(&memory);
-
-    for (Problem problem = 0; problem < PROBLEM_COUNT; problem++) {
-        if (!page_has_problem(page, problem))
-            continue;
-        if (text.length > 0)
-            buffer_append_byte(&text, ' ');
-        page_append_problem(page, problem, &text);
-    }
-    return page->problems != 0 ? g_strdup(buffer_string(&text)) : NULL;
-}
-
 GBytes *basemail_render_page(const BasemailOptions *options, GBytes *input, BasemailPageFlags flags,
                              char **omissions, GError **error)
 {
@@ -26,12 +11,11 @@ GBytes *basemail_render_page(const BasemailOptions *options, GBytes *input, Base
     g_auto(Call) call;
     call_init(&call, options, span_of_bytes(input), &memory);
 
-    g_auto(Page) page;
-    page_init(&page, &call, flags);
-    render_page(&page, span_of_bytes(input));
-
+    Problems problems;
+    g_autoptr(GBytes) page = render_page(span_of_bytes(input), flags, &call, &problems);
     bool is_done = call_finish(&call, error);
+
     if (omissions != NULL)
-        *omissions = is_done ? describe_omissions(&page) : NULL;
-    return is_done ? writer_finish(page.writer) : NULL;
+        *omissions = is_done ? problems_describe(problems, &call) : NULL;
+    return is_done ? g_steal_pointer(&page) : NULL;
 }

@@ -99,8 +99,8 @@ Base64Layout base64_decode(Span body, Span line_end, Buffer *out)
     /* A last line of one word, or one with a stray byte in it, may be footer or data. */
     layout.doubtful |= irregular && decoder.count % 4 != 0;
     layout.doubtful |= !finish_group(&decoder);
-    layout.has_footer = body.length > 0;
-    layout.doubtful |= layout.has_footer && !ended && digits.length > 0;
+    layout.footer = body;
+    layout.doubtful |= body.length > 0 && !ended && digits.length > 0;
     if (layout.width == layout.data.length)
         layout.width = MAX(layout.width, USUAL_WIDTH);
     return layout;
@@ -177,7 +177,7 @@ bool base64_apply_edits(const Base64Layout *layout, const Splice *content, Edits
     size_t digits = length / 3 * 4 + 4;
 
     /* Without a pad to stop at, readers would decode the footer as data. */
-    if (layout->has_footer && layout->padded && length % 3 == 0)
+    if (layout->footer.length > 0 && layout->padded && length % 3 == 0)
         return false;
     buffer_reserve(&out->text, digits + 2 * (digits / layout->width + 2));
     encode(content, layout, &out->text);

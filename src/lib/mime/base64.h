@@ -11,7 +11,7 @@ typedef struct {
     size_t width;
     Span line_end;
     bool padded;
-    bool has_footer;
+    Span footer;   /* from the first line that is no data */
     bool doubtful; /* readers disagree on what it holds, so encoding it again could lose text */
 } Base64Layout;
 

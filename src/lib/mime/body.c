@@ -6,6 +6,26 @@
 #include "mime/quoted-printable-decoder.h"
 #include "mime/quoted-printable.h"
 #include "mime/size-fields.h"
+#include "mime/uuencode.h"
+
+/* Uuencode counts as unknown, since it is only ever read. Any other is taken as it stands. */
+static void decode_unknown(Body *body)
+{
+    const Entity *entity = body->entity;
+    Span value = field_value(entity_field(entity, FIELD_CONTENT_TRANSFER_ENCODING));
+
+    body->doubtful = true;
+    field_take_delimiter(&value, '"');
+    if (!span_in_list_nocase(field_take_token(&value), "x-uuencode uuencode x-uue uue"))
+        return;
+
+    Span block = uuencode_find_block(entity->body, entity->body.data);
+    if (block.length > 0) {
+        body->doubtful = !uuencode_decode(block, &body->storage) ||
+                         span_trim(entity->body).length > block.length;
+        body->content = buffer_span(&body->storage);
+    }
+}
 
 void body_decode(Body *body, const Entity *entity, Memory *memory)
 {
@@ -20,12 +40,27 @@ void body_decode(Body *body, const Entity *entity, Memory *memory)
         body->base64 = base64_decode(entity->body, entity_line_end(entity), &body->storage);
         body->content = buffer_span(&body->storage);
         body->doubtful = body->base64.doubtful;
+    } else if (entity->encoding == ENCODING_UNKNOWN) {
+        decode_unknown(body);
     }
 }
 
 void body_clear(Body *body)
 {
     buffer_clear(&body->storage);
+}
+
+Span body_find_footer(const Entity *entity, Memory *memory)
+{
+    Span text = entity->body;
+    Body body;
+
+    if (entity->encoding != ENCODING_BASE64 ||
+        search_word_end(text.data, span_end(text), "+/=\r\n") == span_end(text))
+        return SPAN("");
+    body_decode(&body, entity, memory);
+    body_clear(&body);
+    return body.base64.footer;
 }
 
 /* A line that was already too long is no reason to change the encoding. */

@@ -7,13 +7,16 @@
 typedef struct {
     const Entity *entity;
     Span content;
-    bool doubtful; /* it can be read, but not encoded again without loss */
+    bool doubtful; /* some of it may be lost or garbled, so it must not be encoded again */
     Buffer storage;
     Base64Layout base64;
 } Body;
 
 void body_decode(Body *body, const Entity *entity, Memory *memory);
 void body_clear(Body *body);
+
+/* The text that follows the data of a base64 body, such as a list's footer. It may be empty. */
+Span body_find_footer(const Entity *entity, Memory *memory);
 
 /*
  * Moves @edits of the content to @out, as edits of the entity, and keeps the headers that

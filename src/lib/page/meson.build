@@ -1,13 +1,8 @@
 library_sources += files(
-  'choice.c',
-  'enriched.c',
-  'files.c',
-  'headers.c',
   'page.c',
   'plain-text.c',
   'render.c',
   'shell.c',
-  'source.c',
   'writer.c',
 )
 

@@ -1,7 +1,7 @@
-/* The page of a message, as a consumer of the walk. */
+/* The page of a message: how what a reader is shown is laid out in HTML. */
 #pragma once
 
-#include "page/page.h"
+#include "walk/problem.h"
 
-/* Writes the whole page for @input to page->out, unless the page's call then has failed. */
-void render_page(Page *page, Span input);
+/* The whole page for @input, which is of no use if @call then has failed. */
+GBytes *render_page(Span input, BasemailPageFlags flags, Call *call, Problems *problems);

@@ -97,20 +97,23 @@ static void write_count(Writer *out, size_t count, const char *one, const char *
 static void write_notices(const Page *page, Writer *out)
 {
     for (Problem problem = 0; problem < PROBLEM_COUNT; problem++) {
-        g_auto(Buffer) sentence = buffer_new(page->call->memory);
+        g_auto(Buffer) sentence = buffer_new(page->presentation.call->memory);
 
-        if (!page_has_problem(page, problem))
+        if (!problems_have(page->presentation.problems, problem))
             continue;
-        page_append_problem(page, problem, &sentence);
+        problem_append(problem, page->presentation.call, &sentence);
         writer_open(out, "p", "warning");
         writer_words(out, buffer_string(&sentence));
         writer_close_line(out, "p");
     }
     if (page->held_images > 0) {
         writer_open(out, "p", "note");
-        write_count(out, page->held_images, " remote image was held back. To load it",
-                    " remote images were held back. To load them");
-        writer_words(out, ", make this page with --remote.");
+        write_count(out, page->held_images, " remote image was held back.",
+                    " remote images were held back.");
+        if (!(page->presentation.flags & BASEMAIL_PAGE_NO_HINTS)) {
+            writer_words(out, page->held_images == 1 ? " To load it" : " To load them");
+            writer_words(out, ", make this page with --remote.");
+        }
         writer_close_line(out, "p");
     }
 }
@@ -120,7 +123,7 @@ void shell_finish_message(Page *page, WriterMark notices)
     g_autoptr(Writer) piece = writer_new_piece(page->writer);
     Head head = {
         .title = buffer_span(&page->title),
-        .flags = page->flags,
+        .flags = page->presentation.flags,
         .doctype = page->has_document ? &page->doctype : NULL,
         /* A font is known to the whole page, so with two boxes, one could restyle the other. */
         .fonts = page->boxes == 1 ? page->fonts : NULL,
@@ -136,7 +139,7 @@ void shell_finish_message(Page *page, WriterMark notices)
 
 static void write_summary(const Page *page, size_t file_count, Writer *out)
 {
-    if (page->problems != 0) {
+    if (page->presentation.problems.bits != 0) {
         writer_words(out, "Not all is shown");
         return;
     }
@@ -156,7 +159,7 @@ static void write_corner(const Page *page, const Writer *files, size_t file_coun
     writer_set(out, "shadowrootmode", "open");
     writer_style(out, SPAN(""), SPAN(CORNER_CSS));
     writer_open(out, "details", NULL);
-    if (page->problems != 0)
+    if (page->presentation.problems.bits != 0)
         writer_set(out, "open", "");
     writer_open(out, "summary", NULL);
     write_summary(page, file_count, out);
@@ -172,10 +175,10 @@ void shell_finish_saved_page(Page *page, const Writer *files, size_t file_count)
 {
     g_autoptr(Writer) head = writer_new_piece(page->writer);
 
-    if (page->problems != 0 || page->held_images > 0 || file_count > 0)
+    if (page->presentation.problems.bits != 0 || page->held_images > 0 || file_count > 0)
         write_corner(page, files, file_count, page->writer);
     writer_doctype(head, buffer_span(&page->doctype));
-    shell_write_guards(head, page->flags);
+    shell_write_guards(head, page->presentation.flags);
     write_title(head, buffer_span(&page->title));
     writer_insert(page->writer, WRITER_START, head);
 }

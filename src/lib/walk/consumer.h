@@ -19,6 +19,13 @@ struct Consumer {
     bool wants_absolute;
 
     /*
+     * It makes no edits, and so gets what could not be edited as well: the parts in a container,
+     * bodies in an unknown transfer encoding, and the links of text that is the body of no part.
+     * Such a link comes with a stand-in for its part, which is neither entered nor left.
+     */
+    bool only_reads;
+
+    /*
      * Comes before all else of a part. @document is its body if that is going to be scanned, and
      * otherwise NULL. Returning false skips the part and the parts in it.
      */

@@ -1,6 +1,8 @@
 library_sources += files(
   'document.c',
   'links.c',
+  'loose-text.c',
   'part.c',
+  'problem.c',
   'walk.c',
 )

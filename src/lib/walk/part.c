@@ -18,7 +18,7 @@ static const struct {
 
 Syntax syntax_of_entity(const Entity *entity)
 {
-    if (entity->kind != ENTITY_LEAF || entity->encoding == ENCODING_UNKNOWN)
+    if (entity->kind != ENTITY_LEAF)
         return SYNTAX_NONE;
 #pragma GCC unroll 16
     for (size_t i = 0; i < G_N_ELEMENTS(media_types); i++) {
@@ -27,6 +27,33 @@ Syntax syntax_of_entity(const Entity *entity)
             return media_types[i].syntax;
     }
     return SYNTAX_NONE;
+}
+
+bool entity_is_html(const Entity *entity)
+{
+    return entity_is(entity, "text", "html x-amp-html") ||
+           entity_is(entity, "application", "xhtml+xml");
+}
+
+bool entity_is_readable(const Entity *entity)
+{
+    if (entity_is(entity, "text", "*"))
+        return !span_in_list_nocase(entity->subtype, "calendar x-vcalendar vcard x-vcard directory "
+                                                     "rtf css xml javascript");
+    /* A multipart that names no boundary is a leaf. */
+    return entity_is(entity, "multipart", "*") || entity_is(entity, "application", "pgp") ||
+           entity_is(entity, "message",
+                     "delivery-status disposition-notification feedback-report global-* "
+                     "external-body partial");
+}
+
+const Part *part_last_child(const Part *multipart)
+{
+    const Part *child = multipart + 1;
+
+    while (part_end(child) < part_end(multipart))
+        child = part_end(child);
+    return child;
 }
 
 static void append_component(Buffer *out, size_t start, unsigned number)
@@ -108,7 +135,8 @@ const Part *link_find_target(const Link *link, const Part *part, Call *call)
     const Entity *target = link->target;
     Span url = link->url;
 
-    if (link->reference->role == ROLE_LOCATION || link->reference->role == ROLE_BASE)
+    if (link->reference->role == ROLE_LOCATION || link->reference->role == ROLE_BASE ||
+        part->is_stand_in)
         return NULL;
     if (link->action == BASEMAIL_ACTION_ABSOLUTE && part->related != NULL)
         target = related_find(part->related, url);

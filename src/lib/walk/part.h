@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/scope.h"
+#include "formats/container.h"
 #include "judge/protection.h"
 #include "judge/verdict.h"
 #include "mime/body.h"
@@ -17,7 +18,20 @@ typedef enum {
     SYNTAX_XML,
 } Syntax;
 
+/* By its media type alone. */
 Syntax syntax_of_entity(const Entity *entity);
+
+/* Whether @entity has this @type and one of the @subtypes, a list for span_in_list_nocase(). */
+static inline bool entity_is(const Entity *entity, const char *type, const char *subtypes)
+{
+    return span_equal_nocase(entity->type, span_of_string(type)) &&
+           span_in_list_nocase(entity->subtype, subtypes);
+}
+
+bool entity_is_html(const Entity *entity);
+
+/* Whether @entity is of a type whose text a person can read, if only as it is written. */
+bool entity_is_readable(const Entity *entity);
 
 static inline bool syntax_is_markup(Syntax syntax)
 {
@@ -30,6 +44,7 @@ typedef struct Part Part;
 struct Part {
     const Entity *entity;
     const Part *parent; /* NULL only for the outermost message */
+    size_t serial;      /* no other part of the input has the same */
     unsigned depth;
     unsigned position;  /* among the parts of its multipart, from 1 */
     unsigned decodings; /* how many of the messages around it had to be decoded */
@@ -39,6 +54,12 @@ struct Part {
     Related *related; /* the group that it is in; set once the walk has entered that group */
     Body *decoded;    /* of an attached message in a transfer encoding, while it is being walked */
     Related *content_ids; /* of a message, once a cid: URL has been looked for outside a group */
+
+    /* These are set only for a consumer that only reads. */
+    ContainerKind container; /* if the parts that it holds are walked */
+    FormatOutcome outcome;   /* of reading it as a container or an invitation */
+    bool is_stand_in;        /* it is in no tree */
+    bool is_in_utf8;         /* its text is ours, so no charset of the user's applies */
 };
 
 /* The part of @entity, which is in the same tree as @near. */
@@ -52,6 +73,15 @@ static inline Part *part_end(const Part *part)
 {
     return (Part *)part + part->entity->descendants + 1;
 }
+
+/* What follows @part if the parts of an attached message are left out. */
+static inline const Part *part_next_in_message(const Part *part)
+{
+    return part->entity->kind == ENTITY_MULTIPART ? part + 1 : part_end(part);
+}
+
+/* @multipart must have one. */
+const Part *part_last_child(const Part *multipart);
 
 /* Appends its IMAP part number (RFC 3501 section 6.4.5), such as "2.1" or "2.TEXT". */
 void part_append_number(const Part *part, Buffer *out);

@@ -1,9 +1,11 @@
 #include "walk/walk.h"
 
+#include "formats/invitation.h"
 #include "mime/header.h"
 #include "mime/other-formats.h"
 #include "mime/tree.h"
 #include "walk/links.h"
+#include "walk/loose-text.h"
 
 /* What the outermost entity of a tree inherits. */
 typedef struct {
@@ -15,6 +17,26 @@ typedef struct {
 static void walk_message(LinkFinder *finder, Span message, Surroundings outer);
 static void walk_part(LinkFinder *finder, Part *part);
 
+static void find_links_in_text(LinkFinder *finder, const Part *part, Span text, TextOrigin origin)
+{
+    g_auto(Document) document;
+    StandIn stand_in;
+
+    document_open(&document, stand_in_init(&stand_in, part, text, origin), DOCUMENT_FOR_EDITING,
+                  finder->call);
+    links_find_in_document(finder, &document);
+}
+
+static void find_links_in_loose_text(const Part *part, Span text, void *data)
+{
+    find_links_in_text(data, part, text, TEXT_AS_WRITTEN);
+}
+
+static bool wants_all_links(const LinkFinder *finder)
+{
+    return finder->consumer->only_reads && finder->consumer->link != NULL;
+}
+
 static bool enter(LinkFinder *finder, const Part *part, const Document *document)
 {
     Consumer *consumer = finder->consumer;
@@ -23,11 +45,15 @@ static bool enter(LinkFinder *finder, const Part *part, const Document *document
         (consumer->enter != NULL && !consumer->enter(consumer, part, document)))
         return false;
     links_find_in_header(finder, part);
+    if (wants_all_links(finder))
+        loose_text_find_before(part, find_links_in_loose_text, finder);
     return true;
 }
 
 static void leave(LinkFinder *finder, const Part *part)
 {
+    if (wants_all_links(finder))
+        loose_text_find_after(part, finder->call->memory, find_links_in_loose_text, finder);
     if (finder->consumer->leave != NULL && !call_has_failed(finder->call))
         finder->consumer->leave(finder->consumer, part);
 }
@@ -41,15 +67,95 @@ static bool is_worth_opening(const LinkFinder *finder, const Part *part)
            (syntax_is_markup(syntax) || links_are_wanted(finder, part->scope.base));
 }
 
-static void walk_document(LinkFinder *finder, const Part *part)
+/* Enters @leaf and reports its links. False if the consumer skips it. */
+G_GNUC_NO_INLINE static bool enter_leaf(LinkFinder *finder, const Part *leaf)
 {
-    g_auto(Document) document;
+    if (!is_worth_opening(finder, leaf))
+        return enter(finder, leaf, NULL);
 
-    document_open(&document, part, DOCUMENT_FOR_EDITING, finder->call);
-    if (enter(finder, part, &document)) {
-        links_find_in_document(finder, &document);
-        leave(finder, part);
-    }
+    g_auto(Document) document;
+    document_open(&document, leaf, DOCUMENT_FOR_EDITING, finder->call);
+    if (!enter(finder, leaf, &document))
+        return false;
+    links_find_in_document(finder, &document);
+    return true;
+}
+
+/* Appends the entity that @leaf holds, if it is a container. */
+static void unpack(LinkFinder *finder, Part *leaf, Buffer *inside)
+{
+    ContainerKind kind = container_guess(leaf->entity, inside->memory);
+    Body body;
+
+    if (kind == CONTAINER_NONE)
+        return;
+    body_decode(&body, leaf->entity, inside->memory);
+    /* The links in the text around uuencoded files are found where a rewrite finds them. */
+    leaf->outcome =
+        container_unpack(kind, leaf->entity, body.content, !wants_all_links(finder), inside);
+    if (body.doubtful && leaf->outcome == OUTCOME_READ)
+        leaf->outcome = OUTCOME_DAMAGED;
+    leaf->container = inside->length > 0 ? kind : CONTAINER_NONE;
+    call_derive(finder->call, inside->length);
+    body_clear(&body);
+}
+
+typedef struct {
+    LinkFinder *finder;
+    const Part *part;
+} Calendar;
+
+static void find_links_in_row(const InvitationRow *row, void *data)
+{
+    const Calendar *calendar = data;
+
+    find_links_in_text(calendar->finder, calendar->part, row->text, TEXT_IN_UTF8);
+}
+
+/* A reader is shown these too, although no scanner knows their syntax. */
+static void find_links_in_other_text(LinkFinder *finder, Part *leaf)
+{
+    const Entity *entity = leaf->entity;
+    Call *call = finder->call;
+    bool is_calendar = entity_is_calendar(entity);
+    Body body;
+
+    if (!is_calendar && !entity_is_readable(entity))
+        return;
+    body_decode(&body, entity, call->memory);
+    if (is_calendar)
+        leaf->outcome = invitation_read(body.content,
+                                        content_charset(leaf, body.content, call->options->charset),
+                                        call->memory, find_links_in_row, &(Calendar){finder, leaf});
+    else
+        find_links_in_text(finder, leaf, body.content, TEXT_AS_WRITTEN);
+    body_clear(&body);
+}
+
+static void read_leaf(LinkFinder *finder, Part *leaf)
+{
+    g_auto(Buffer) inside = buffer_new(finder->call->memory);
+    Surroundings outer = {leaf, &leaf->scope, leaf->protection};
+
+    unpack(finder, leaf, &inside);
+    if (!enter_leaf(finder, leaf))
+        return;
+    if (outer.protection.reason == BASEMAIL_REASON_NONE)
+        outer.protection.reason = BASEMAIL_REASON_ENCODING;
+    if (leaf->container != CONTAINER_NONE)
+        walk_message(finder, buffer_span(&inside), outer);
+    else if (leaf->syntax == SYNTAX_NONE && wants_all_links(finder))
+        find_links_in_other_text(finder, leaf);
+    leave(finder, leaf);
+}
+
+/* It is kept apart, so that each level of nesting takes little of the stack. */
+G_GNUC_NO_INLINE static void walk_leaf(LinkFinder *finder, Part *leaf)
+{
+    if (finder->consumer->only_reads)
+        read_leaf(finder, leaf);
+    else if (enter_leaf(finder, leaf))
+        leave(finder, leaf);
 }
 
 static void walk_encoded_message(LinkFinder *finder, Part *part)
@@ -122,8 +228,8 @@ static void walk_part(LinkFinder *finder, Part *part)
 {
     const Entity *entity = part->entity;
 
-    if (is_worth_opening(finder, part))
-        walk_document(finder, part);
+    if (entity->kind == ENTITY_LEAF)
+        walk_leaf(finder, part);
     else if (!enter(finder, part, NULL))
         return;
     else if (entity->kind == ENTITY_ENCODED_MESSAGE)
@@ -135,33 +241,38 @@ static void walk_part(LinkFinder *finder, Part *part)
         walk_children(finder, part);
 }
 
-static void part_init(Part *part, const Entity *entity, Surroundings outer, Call *call)
+static void part_init(Part *part, const Entity *entity, Surroundings outer, LinkFinder *finder)
 {
     const Part *parent = outer.part;
+    Call *call = finder->call;
+    bool is_known = entity->encoding != ENCODING_UNKNOWN;
 
-    *part = (Part){.entity = entity, .parent = parent};
+    *part = (Part){.entity = entity, .parent = parent, .serial = call->entities++};
     if (parent != NULL) {
         part->depth = parent->depth + 1;
         part->decodings = parent->decodings + (entity->parent == NULL ? 1 : 0);
     }
     scope_init(&part->scope, call, entity, outer.scope);
-    part->syntax = syntax_of_entity(entity);
+    part->syntax =
+        is_known || finder->consumer->only_reads ? syntax_of_entity(entity) : SYNTAX_NONE;
     if (part->syntax == SYNTAX_TEXT && part->scope.has_markdown)
         part->syntax = SYNTAX_FEED_TEXT;
     part->protection = protection_of(entity, outer.protection,
                                      part->scope.base != outer.scope->base, call->options);
+    if (!is_known && part->syntax != SYNTAX_NONE && part->protection.reason == BASEMAIL_REASON_NONE)
+        part->protection.reason = BASEMAIL_REASON_ENCODING;
 }
 
 /* Sets up @part and all within it, which follow it in the array. */
-static void parts_init(Part *part, const Entity *entity, Surroundings outer, Call *call)
+static void parts_init(Part *part, const Entity *entity, Surroundings outer, LinkFinder *finder)
 {
     unsigned position = 0;
 
-    part_init(part, entity, outer, call);
+    part_init(part, entity, outer, finder);
     for (const Entity *child = entity + 1; child < entity_after(entity);
          child = entity_after(child)) {
         parts_init(part + (child - entity), child,
-                   (Surroundings){part, &part->scope, part->protection}, call);
+                   (Surroundings){part, &part->scope, part->protection}, finder);
         part[child - entity].position = ++position;
     }
 }
@@ -173,7 +284,7 @@ static void walk_tree(LinkFinder *finder, const Entity *root, Surroundings outer
 
     if (parts == NULL)
         return;
-    parts_init(parts, root, outer, finder->call);
+    parts_init(parts, root, outer, finder);
     if (!call_has_failed(finder->call))
         walk_part(finder, parts);
     for (size_t i = 0; i < count; i++)
@@ -206,37 +317,51 @@ static void walk_message(LinkFinder *finder, Span message, Surroundings outer)
         call_exceed(call, limits_passed[status]);
     if (call_has_failed(call) || tree.entities.length == 0)
         return;
-    call->entities += tree_root(&tree)->descendants + 1;
+    for (size_t i = 0; finder->consumer->only_reads && i <= tree_root(&tree)->descendants; i++)
+        loose_text_join_body(BUFFER_ITEMS(&tree.entities, Entity) + i);
     walk_tree(finder, tree_root(&tree), outer);
 }
 
-static void walk_file(LinkFinder *finder, Span input, Surroundings outer)
-{
-    Span message = header_skip_preamble(input);
-    const char *other_format = other_format_describe(input);
-
-    if (other_format != NULL)
-        call_fail(finder->call, BASEMAIL_ERROR_UNSUPPORTED, other_format);
-    else if (header_is_present(message))
-        walk_message(finder, message, outer);
-}
-
-void walk_input(Span input, Consumer *consumer, Call *call)
+/* Without a @content_type, @input is a message. */
+static void walk_outermost(Span input, const Span *content_type, Consumer *consumer, Call *call)
 {
     g_autofree Base *retrieval = base_new_from_options(call);
     Surroundings outer = {.scope = &(Scope){.base = retrieval}};
-    const char *content_type = call->options->content_type;
     LinkFinder finder;
 
     finder.call = call;
     finder.consumer = consumer;
     link_reader_init(&finder.reader, call->memory);
     if (content_type != NULL) {
-        Entity part = entity_new_bare(input, span_of_string(content_type));
+        Entity part = entity_new_bare(input, *content_type);
 
         walk_tree(&finder, &part, outer);
     } else {
-        walk_file(&finder, input, outer);
+        walk_message(&finder, input, outer);
     }
     link_reader_clear(&finder.reader);
+}
+
+void walk_bare_part(Span input, Span content_type, Consumer *consumer, Call *call)
+{
+    walk_outermost(input, &content_type, consumer, call);
+}
+
+bool walk_input(Span input, Consumer *consumer, Call *call)
+{
+    if (call->options->content_type != NULL) {
+        walk_bare_part(input, span_of_string(call->options->content_type), consumer, call);
+        return true;
+    }
+
+    Span message = header_skip_preamble(input);
+    const char *other_format = other_format_describe(input);
+
+    if (other_format != NULL)
+        call_fail(call, BASEMAIL_ERROR_UNSUPPORTED, other_format);
+    else if (header_is_present(message))
+        walk_outermost(message, NULL, consumer, call);
+    else
+        return false;
+    return true;
 }

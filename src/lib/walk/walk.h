@@ -3,5 +3,8 @@
 
 #include "walk/consumer.h"
 
-/* @input is a message or, if the options give it a type, a bare part. */
-void walk_input(Span input, Consumer *consumer, Call *call);
+/* @input is a message or, if the options give it a type, a bare part. False if neither. */
+bool walk_input(Span input, Consumer *consumer, Call *call);
+
+/* Takes @input for a bare part, whatever the options say. */
+void walk_bare_part(Span input, Span content_type, Consumer *consumer, Call *call);

@@ -185,13 +185,6 @@ AllowedAttribute allowed_attribute(Span name)
     return rule;
 }
 
-bool allowed_as_link(Span url)
-{
-    return span_in_list_nocase(url, "https://* http://* mailto:* tel:* sms:* ftp://* ftps://* "
-                                    "news:* nntp://* gopher://* gemini://* irc://* ircs://* "
-                                    "xmpp:* matrix:* sip:* geo:* webcal://* magnet:*");
-}
-
 bool allowed_as_remote(Span url)
 {
     return span_starts_nocase(url, SPAN("https://")) || span_starts_nocase(url, SPAN("http://"));

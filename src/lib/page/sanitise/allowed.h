@@ -51,8 +51,5 @@ typedef enum {
 AllowedElement allowed_element(Span name);
 AllowedAttribute allowed_attribute(Span name);
 
-/* Whether a click on @url leads to the network or to another program, and not to code or a file. */
-bool allowed_as_link(Span url);
-
 /* Whether @url is one that the reader can choose to let the page load. */
 bool allowed_as_remote(Span url);

@@ -214,7 +214,7 @@ void attributes_write(AttributeWriter *writer, const Token *token, AllowedElemen
         if (!write_value(&tag, rule, &attribute))
             writer_roll_back(out, start);
     }
-    writer->source->page->held_images += tag.held_image ? 1 : 0;
+    page_of(writer->source)->held_images += tag.held_image ? 1 : 0;
     /* w3m shows nothing of an image without a source, and the source of one without alt text. */
     if (element == ALLOW_IMAGE && !tag.has_image && tag.alt.length > 0)
         writer_set(out, "src", NO_RESOURCE);

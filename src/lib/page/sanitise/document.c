@@ -22,19 +22,19 @@ static void write_framed(Source *source, Writer *out)
 
     g_autoptr(Writer) head = writer_new_piece(out);
     writer_doctype(head, doctype);
-    shell_write_guards(head, source->page->flags);
+    shell_write_guards(head, source->presentation->flags);
     writer_insert(out, WRITER_START, head);
 }
 
 /* The document in a srcdoc attribute has the base of the one around it. */
 static void write_inline_frame(Source *outer, Span value, Writer *out)
 {
-    g_auto(Buffer) storage = buffer_new(outer->page->call->memory);
+    g_auto(Buffer) storage = buffer_new(outer->presentation->call->memory);
     Source source = *outer;
     Embedding embedding;
     Unescaped decoded;
 
-    if (!embedding_begin(&embedding, outer->page, NULL))
+    if (!embedding_begin(&embedding, outer->presentation, NULL))
         return;
     unescape(&decoded, &entity_syntax, value, &storage);
     source.text = decoded.text;
@@ -76,7 +76,7 @@ static void write_iframe(MarkupWriter *writer, const Token *tag)
     if (inline_content.data != NULL)
         write_inline_frame(source, inline_content, content);
     else
-        write_part(source->page, find_framed_part(source, tag), write_framed, content);
+        write_part(page_of(source), find_framed_part(source, tag), write_framed, content);
     if (writer_since(content, WRITER_START) == 0 && writer->attributes.styles.boxed)
         return;
     writer_open(out, "iframe", NULL);
@@ -124,7 +124,8 @@ static void write_start_tag(MarkupWriter *writer, const Token *tag)
     else if (element == ALLOW_FRAMESET)
         write_frameset(writer, tag);
     else
-        write_part(source->page, find_framed_part(source, tag), document_write_boxed, writer->out);
+        write_part(page_of(source), find_framed_part(source, tag), document_write_boxed,
+                   writer->out);
     writer_commit(writer->out, start);
 }
 
@@ -161,7 +162,7 @@ static void write_tokens(MarkupWriter *writer, Span *doctype)
         else if (!started && doctype->length == 0 &&
                  span_starts_nocase(token.source, SPAN("<!doctype")))
             *doctype = token.source;
-    } while (token.kind != TOKEN_END && page_has_room(source->page));
+    } while (token.kind != TOKEN_END && page_has_room(page_of(source)));
     markup_finish(writer);
 }
 
@@ -179,9 +180,9 @@ void document_write_whole(Source *source, Writer *out)
     Span doctype;
 
     write_tokens(&writer, &doctype);
-    source->page->has_document = false;
-    source->page->doctype.length = 0;
-    offer_doctype(source->page, doctype);
+    page_of(source)->has_document = false;
+    page_of(source)->doctype.length = 0;
+    offer_doctype(page_of(source), doctype);
 }
 
 /*
@@ -193,7 +194,7 @@ static void write_box_opening(const MarkupWriter *writer, Writer *out)
     const AttributeWriter *found = &writer->attributes;
 
     writer_open(out, "div", NULL);
-    resource_write_part_id(found->source->page, found->source->part, out);
+    resource_write_part_id(found->source->part, out);
     writer_set(out, "class", found->styles.coloured ? "box paper" : "box");
     if (found->width > 0 && !found->styles.responsive) {
         writer_set(out, "style", "--design-width:");
@@ -211,7 +212,7 @@ static void write_box_opening(const MarkupWriter *writer, Writer *out)
 
 void document_write_boxed(Source *source, Writer *out)
 {
-    Page *page = source->page;
+    Page *page = page_of(source);
     g_auto(MarkupWriter) writer = markup_writer_new(source, true, out != page->writer, out);
     g_autoptr(Writer) stand_ins = writer_new_piece(out);
     g_autoptr(Writer) opening = writer_new_piece(out);
@@ -219,7 +220,7 @@ void document_write_boxed(Source *source, Writer *out)
     Span doctype;
 
     page->boxes++;
-    page_mark(page, source->part, PART_SHOWN);
+    ledger_mark(&page->presentation.ledger, source->part, PART_SHOWN);
     write_tokens(&writer, &doctype);
     offer_doctype(page, doctype);
     if (page_has_room(page))

@@ -1,7 +1,7 @@
 /* A sender's HTML document and the frames in it, as a whole page or in a box within one. */
 #pragma once
 
-#include "page/source.h"
+#include "page/page.h"
 
 /* Writes @source as the page itself, apart from the head that shell_finish() puts before it. */
 void document_write_whole(Source *source, Writer *out);

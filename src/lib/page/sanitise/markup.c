@@ -20,8 +20,8 @@ MarkupWriter markup_writer_new(Source *source, bool boxed, bool framed, Writer *
     return (MarkupWriter){
         .attributes = {.source = source,
                        .styles.boxed = boxed,
-                       .anchors = box_anchors_new(source->page->call->memory),
-                       .scratch = buffer_new(source->page->call->memory),
+                       .anchors = box_anchors_new(source->presentation->call->memory),
+                       .scratch = buffer_new(source->presentation->call->memory),
                        .framed = framed},
         .out = out,
         .xml = source->xml,
@@ -36,11 +36,6 @@ void markup_writer_clear(MarkupWriter *writer)
     buffer_clear(&writer->attributes.scratch);
     writer_free(writer->html_tag);
     writer_free(writer->body_tag);
-}
-
-static Page *page_of(const MarkupWriter *writer)
-{
-    return writer->attributes.source->page;
 }
 
 static bool is_boxed(const MarkupWriter *writer)
@@ -59,7 +54,7 @@ static Span keyword_of(const Token *tag, Span name)
 void markup_write_text(MarkupWriter *writer, Span text, bool literal)
 {
     if (text.length > 0 && writer->hidden_templates == 0)
-        page_write_text(page_of(writer), writer->out, text, literal ? AS_TEXT : AS_HTML);
+        writer_text(writer->out, text, literal ? AS_TEXT : AS_HTML);
 }
 
 /*
@@ -156,7 +151,7 @@ static void append_colour(Buffer *out, const char *property, Span value)
 static void write_body_style(MarkupWriter *writer, const Token *tag)
 {
     Reference image = attribute_reference(keyword_of(tag, SPAN("background")), ROLE_RESOURCE);
-    g_auto(Buffer) css = buffer_new(page_of(writer)->call->memory);
+    g_auto(Buffer) css = buffer_new(writer->attributes.source->presentation->call->memory);
 
     buffer_append(&css, SPAN("@layer basemail{" BOX_BODY "{"));
     append_colour(&css, "background-color", keyword_of(tag, SPAN("bgcolor")));
@@ -261,7 +256,7 @@ static void write_raw_text(MarkupWriter *writer, const Token *tag, AllowedElemen
 
 static void offer_title(Page *page, Span title)
 {
-    g_auto(Buffer) storage = buffer_new(page->call->memory);
+    g_auto(Buffer) storage = buffer_new(page->presentation.call->memory);
     Unescaped decoded;
 
     unescape(&decoded, &entity_syntax, title, &storage);
@@ -281,7 +276,7 @@ static void write_special(MarkupWriter *writer, const Token *tag, AllowedElement
         if (tag->foreign && !tag->self_closing)
             writer_open(writer->out, "desc", NULL);
         else if (element == ALLOW_TITLE)
-            offer_title(page_of(writer), tag->content);
+            offer_title(page_of(writer->attributes.source), tag->content);
         break;
     case ALLOW_META:
         write_meta(writer, tag);
@@ -320,7 +315,6 @@ void markup_write_start_tag(MarkupWriter *writer, const Token *tag, AllowedEleme
     write_start(writer, tag, element, name);
     writer->open_tables += element == ALLOW_TABLE ? 1 : 0;
     writer->open_select |= element == ALLOW_SELECT;
-    page_of(writer)->shows_content |= element == ALLOW_IMAGE || element == ALLOW_MEDIA;
     if (closes_itself && !tag->foreign && element != ALLOW_VOID)
         markup_write_end_tag(writer, tag, element);
 }

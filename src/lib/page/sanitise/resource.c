@@ -85,18 +85,13 @@ static void append_type(MediaType media, Buffer *out)
     append_type_word(media.subtype, out);
 }
 
-void resource_append_type(const Entity *entity, Buffer *out)
-{
-    append_type((MediaType){entity->type, entity->subtype}, out);
-}
-
 /*
  * Starts a data URL with a type under which no browser shows a document, should the URL be opened
  * by itself. SVG needs its type to be an image, and as an image it runs and loads nothing.
  */
 static void put_data_type(const Slot *slot, MediaType media, bool is_image)
 {
-    g_auto(Buffer) written = buffer_new(slot->page->call->memory);
+    g_auto(Buffer) written = buffer_new(slot->page->presentation.call->memory);
 
     append_type(media, &written);
 
@@ -110,31 +105,37 @@ static void put_data_type(const Slot *slot, MediaType media, bool is_image)
                   : SPAN("application/octet-stream"));
 }
 
-static size_t put_part(const Slot *slot, const Part *part, bool is_image)
+static size_t put_part(const Slot *slot, const Part *part)
 {
     const Entity *entity = part->entity;
     Body body;
 
-    body_decode(&body, entity, slot->page->call->memory);
-    if (body.content.length > 0 || slot->out != NULL) {
-        put_data_type(slot, (MediaType){entity->type, entity->subtype}, is_image);
+    body_decode(&body, entity, slot->page->presentation.call->memory);
+    if (body.content.length > 0) {
+        put_data_type(slot, (MediaType){entity->type, entity->subtype}, true);
         put_base64(slot, body.content);
     }
-    page_check_body(slot->page, &body);
+    problems_check_body(&slot->page->presentation.problems, &body);
 
     size_t size = body.content.length;
     body_clear(&body);
     return size;
 }
 
-size_t resource_write_part(Page *page, const Part *part, Writer *out)
+static MediaType split_type(Span text)
 {
-    return put_part(&(Slot){page, out, NULL}, part, true);
+    const char *slash = search_byte(text.data, span_end(text), '/');
+
+    return (MediaType){span_between(text.data, slash),
+                       span_skip(span_between(slash, span_end(text)), 1)};
 }
 
-size_t resource_write_download(Page *page, const Part *part, Writer *out)
+void resource_write_file(Page *page, const File *file, bool is_image, Writer *out)
 {
-    return put_part(&(Slot){page, out, NULL}, part, false);
+    Slot slot = {page, out, NULL};
+
+    put_data_type(&slot, split_type(file->type), is_image);
+    put_base64(&slot, file->content);
 }
 
 /* A sender's data URL is content like any part, and gets its type by the same rule. */
@@ -142,17 +143,13 @@ static ResourceOutcome put_data_url(const Slot *slot, Span url)
 {
     const char *start = url.data + strlen("data:");
     const char *comma = search_byte(start, span_end(url), ',');
-    const char *slash = search_byte(start, comma, '/');
     Span head = span_trim(span_between(start, comma));
     Span content = span_skip(span_between(comma, span_end(url)), 1);
     Span encoding = span_skip(head, head.length - MIN(head.length, strlen("base64")));
 
     if (content.length == 0)
         return RESOURCE_MISSING;
-    put_data_type(slot,
-                  (MediaType){span_trim(span_between(start, slash)),
-                              span_skip(span_between(slash, comma), 1)},
-                  true);
+    put_data_type(slot, split_type(head), true);
     put(slot, span_equal_nocase(encoding, SPAN("base64")) ? SPAN(";base64,") : SPAN(","));
     put_last(slot, content);
     return RESOURCE_WRITTEN;
@@ -162,10 +159,10 @@ static ResourceOutcome embed(const Slot *slot, const Part *part)
 {
     Embedding embedding;
 
-    if (!embedding_begin(&embedding, slot->page, part))
+    if (!embedding_begin(&embedding, &slot->page->presentation, part))
         return RESOURCE_MISSING;
 
-    size_t size = put_part(slot, part, true);
+    size_t size = put_part(slot, part);
     embedding_end(&embedding, size / 3 * 4);
     return size > 0 ? RESOURCE_WRITTEN : RESOURCE_MISSING;
 }
@@ -178,24 +175,24 @@ static Span fragment_of(Span url)
 static ResourceOutcome put_resource(const Slot *slot, Source *source, const Reference *reference,
                                     ResourceKind kind)
 {
-    Page *page = source->page;
+    Page *page = page_of(source);
 
     /* An empty URL would mean the document itself. */
     if (reference->raw.length == 0 || !page_has_room(page))
         return RESOURCE_MISSING;
 
-    Destination destination = source_resolve(source, reference);
-    if (destination.part != NULL && destination.part != source->part)
-        return embed(slot, destination.part);
+    Referent referent = source_resolve(source, reference);
+    if (referent.part != NULL && referent.part != source->part)
+        return embed(slot, referent.part);
 
-    Span url = span_between(destination.url.data, fragment_of(destination.url).data);
+    Span url = span_between(referent.url.data, fragment_of(referent.url).data);
     if (span_starts_nocase(url, SPAN("data:")) && kind == RESOURCE_IMAGE)
         return put_data_url(slot, url);
     if (span_starts_nocase(url, SPAN("cid:")))
-        page_note_problem(page, PROBLEM_ABSENT_PART);
+        problems_add(&page->presentation.problems, PROBLEM_ABSENT_IMAGE);
     if (!allowed_as_remote(url))
         return RESOURCE_MISSING;
-    if (kind == RESOURCE_MEDIA || !(page->flags & BASEMAIL_PAGE_REMOTE))
+    if (kind == RESOURCE_MEDIA || !(page->presentation.flags & BASEMAIL_PAGE_REMOTE))
         return RESOURCE_REMOTE;
     put_last(slot, url);
     return RESOURCE_WRITTEN;
@@ -206,7 +203,7 @@ ResourceOutcome resource_write(Source *source, const Reference *reference, Resou
 {
     WriterMark start = writer_mark(out);
     ResourceOutcome outcome =
-        put_resource(&(Slot){source->page, out, NULL}, source, reference, kind);
+        put_resource(&(Slot){page_of(source), out, NULL}, source, reference, kind);
 
     if (outcome != RESOURCE_WRITTEN)
         writer_roll_back(out, start);
@@ -218,7 +215,7 @@ ResourceOutcome resource_append_css_url(Source *source, const Reference *referen
     buffer_append(css, SPAN("url(\""));
 
     ResourceOutcome outcome =
-        put_resource(&(Slot){source->page, NULL, css}, source, reference, RESOURCE_IMAGE);
+        put_resource(&(Slot){page_of(source), NULL, css}, source, reference, RESOURCE_IMAGE);
     buffer_append(css, outcome == RESOURCE_WRITTEN ? SPAN("\")") : SPAN(NO_RESOURCE "\")"));
     return outcome;
 }
@@ -230,39 +227,45 @@ void resource_append_css_sheet(Page *page, Span sheet, Buffer *css)
     buffer_append(css, SPAN("\")"));
 }
 
-void resource_write_part_id(const Page *page, const Part *part, Writer *out)
+void resource_write_part_id(const Part *part, Writer *out)
 {
     writer_set(out, "id", PART_ID);
-    writer_value_number(out, page_part_number(page, part));
+    writer_value_number(out, part->serial);
+}
+
+bool resource_append_href(Source *source, const Referent *referent, Buffer *href)
+{
+    Span url = referent->url;
+    Span fragment = fragment_of(url);
+
+    /* Chromium saves a link within a page as an absolute URL. */
+    if (referent->part == source->part && fragment.length > 0 &&
+        anchors_contain(&source->document.anchors, span_skip(fragment, 1)))
+        url = fragment;
+    if (url_is_clickable(url) || span_starts(url, SPAN("#"))) {
+        buffer_append(href, url);
+        return true;
+    }
+    if (referent->part == NULL)
+        return false;
+    ledger_mark(&source->presentation->ledger, referent->part, PART_LINKED);
+    buffer_append(href, SPAN("#" PART_ID));
+    buffer_append_number(href, referent->part->serial);
+    return true;
 }
 
 bool resource_append_hyperlink(Source *source, const Reference *reference, Buffer *href)
 {
-    Destination destination = source_resolve(source, reference);
-    Span url = destination.url;
-    Span fragment = fragment_of(url);
+    Referent referent = source_resolve(source, reference);
 
-    /* Chromium saves a link within a page as an absolute URL. */
-    if (destination.part == source->part && fragment.length > 0 &&
-        anchors_contain(&source->document.anchors, span_skip(fragment, 1)))
-        url = fragment;
-    if (allowed_as_link(url) || span_starts(url, SPAN("#"))) {
-        buffer_append(href, url);
-        return true;
-    }
-    if (destination.part == NULL)
-        return false;
-    page_mark(source->page, destination.part, PART_LINKED);
-    buffer_append(href, SPAN("#" PART_ID));
-    buffer_append_number(href, page_part_number(source->page, destination.part));
-    return true;
+    return resource_append_href(source, &referent, href);
 }
 
 bool inclusion_begin(Inclusion *inclusion, Page *page, const Part *part)
 {
-    if (!embedding_begin(&inclusion->embedding, page, part))
+    if (!embedding_begin(&inclusion->embedding, &page->presentation, part))
         return false;
-    source_open(&inclusion->source, page, part);
+    source_open(&inclusion->source, &page->presentation, part);
     return true;
 }
 

@@ -1,7 +1,7 @@
 /* What becomes of a sender's URL: embedded data, a link that is safe to click, or nothing. */
 #pragma once
 
-#include "page/source.h"
+#include "page/page.h"
 
 /* Stands where a URL must be written and nothing may load. */
 #define NO_RESOURCE "data:,"
@@ -33,23 +33,18 @@ void resource_append_css_sheet(Page *page, Span sheet, Buffer *css);
 /* Appends @text as a CSS string in which nothing could start a token, were it read as code. */
 void resource_append_css_string(Span text, Buffer *css);
 
-/* Adds @part, as a data URL, to the value of the last attribute. Returns its size unencoded. */
-size_t resource_write_part(Page *page, const Part *part, Writer *out);
-
-/* The same for a link that saves it. */
-size_t resource_write_download(Page *page, const Part *part, Writer *out);
-
-/* Appends the media type that @entity claims, with nothing but letters, digits and "-.+/" in it. */
-void resource_append_type(const Entity *entity, Buffer *out);
+/* Adds @file, as a data URL for an image or for a download, to the value of the last attribute. */
+void resource_write_file(Page *page, const File *file, bool is_image, Writer *out);
 
 /*
  * Appends the href for the link @reference, not escaped; false if the link must not work.
  * A link to a place in its own document starts with "#".
  */
 bool resource_append_hyperlink(Source *source, const Reference *reference, Buffer *href);
+bool resource_append_href(Source *source, const Referent *referent, Buffer *href);
 
 /* Writes the id attribute of the place where @part is shown or listed. */
-void resource_write_part_id(const Page *page, const Part *part, Writer *out);
+void resource_write_part_id(const Part *part, Writer *out);
 
 /* A part of text, such as a frame or a style sheet, while it is written into another. */
 typedef struct {

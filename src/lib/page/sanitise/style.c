@@ -32,7 +32,7 @@ static void append_included(const Sheet *outer, const Part *part, Buffer *out)
     size_t start = out->length;
     Inclusion inclusion;
 
-    if (!inclusion_begin(&inclusion, outer->source->page, part))
+    if (!inclusion_begin(&inclusion, page_of(outer->source), part))
         return;
     if (span_starts_nocase(location, SPAN("cid:")))
         inclusion.source.document.passage.base = outer->source->document.passage.base;
@@ -44,7 +44,8 @@ static void append_included(const Sheet *outer, const Part *part, Buffer *out)
 /* A sender's own data URL is refused, since it would bring in CSS that was never disarmed. */
 static void append_remote_sheet(const Sheet *sheet, Span url, Buffer *out)
 {
-    bool allowed = (sheet->source->page->flags & BASEMAIL_PAGE_REMOTE) && allowed_as_remote(url);
+    bool allowed =
+        (sheet->source->presentation->flags & BASEMAIL_PAGE_REMOTE) && allowed_as_remote(url);
 
     sheet->styles->coloured |= allowed;
     resource_append_css_string(allowed ? url : SPAN(NO_RESOURCE), out);
@@ -52,16 +53,16 @@ static void append_remote_sheet(const Sheet *sheet, Span url, Buffer *out)
 
 static void append_import(const Sheet *sheet, const Reference *reference, Buffer *out)
 {
-    Destination destination = source_resolve(sheet->source, reference);
+    Referent referent = source_resolve(sheet->source, reference);
     g_auto(Buffer) imported = buffer_new(out->memory);
 
-    if (destination.part == NULL) {
-        append_remote_sheet(sheet, destination.url, out);
+    if (referent.part == NULL) {
+        append_remote_sheet(sheet, referent.url, out);
         return;
     }
-    append_included(sheet, destination.part, &imported);
+    append_included(sheet, referent.part, &imported);
     if (imported.length > 0)
-        resource_append_css_sheet(sheet->source->page, buffer_span(&imported), out);
+        resource_append_css_sheet(page_of(sheet->source), buffer_span(&imported), out);
     else
         resource_append_css_string(SPAN(NO_RESOURCE), out);
 }
@@ -75,14 +76,14 @@ static void append_url(const Reference *reference, void *data, Buffer *out)
         append_import(sheet, reference, out);
     else if (resource_append_css_url(sheet->source, reference, out) == RESOURCE_REMOTE &&
              sheet->is_attribute)
-        sheet->source->page->held_images++;
+        page_of(sheet->source)->held_images++;
 }
 
 static void append_disarmed(Sheet *sheet, Span css, Buffer *out)
 {
     UrlSupplier supplier = {append_url, sheet};
 
-    while (css.length > 0 && writer_has_room_for(sheet->source->page->writer, out->length))
+    while (css.length > 0 && writer_has_room_for(page_of(sheet->source)->writer, out->length))
         disarm_statement(sheet->property, css_take_statement(&css), &supplier, out);
 }
 
@@ -92,7 +93,7 @@ static void append_disarmed(Sheet *sheet, Span css, Buffer *out)
  */
 static bool move_font_face(Sheet *sheet, Span *rest)
 {
-    Page *page = sheet->source->page;
+    Page *page = page_of(sheet->source);
     Span after = *rest;
     CssToken keyword = css_take_significant(&after);
 
@@ -104,7 +105,7 @@ static bool move_font_face(Sheet *sheet, Span *rest)
     if (!css_token_is_delimiter(&brace, '{') || close == span_end(after) || *close != '}')
         return false;
 
-    g_auto(Buffer) rule = buffer_new(page->call->memory);
+    g_auto(Buffer) rule = buffer_new(page->presentation.call->memory);
     if (page->font_rules++ < MAX_FONT_RULES) {
         append_disarmed(sheet, span_between(keyword.source.data, close + 1), &rule);
         writer_style(page->fonts, SPAN(""), buffer_span(&rule));
@@ -135,7 +136,7 @@ static void append_sheet(Sheet *sheet, Span css, Buffer *out)
 
 void style_write_sheet(Source *source, Styles *styles, Span media, Span css, Writer *out)
 {
-    g_auto(Buffer) disarmed = buffer_new(source->page->call->memory);
+    g_auto(Buffer) disarmed = buffer_new(source->presentation->call->memory);
 
     append_sheet(&(Sheet){.source = source, .styles = styles}, span_skip_bom(css), &disarmed);
     writer_style(out, media, buffer_span(&disarmed));
@@ -144,15 +145,15 @@ void style_write_sheet(Source *source, Styles *styles, Span media, Span css, Wri
 void style_write_linked(Source *source, Styles *styles, Span media, const Reference *reference,
                         Writer *out)
 {
-    g_auto(Buffer) disarmed = buffer_new(source->page->call->memory);
-    Destination destination = source_resolve(source, reference);
+    g_auto(Buffer) disarmed = buffer_new(source->presentation->call->memory);
+    Referent referent = source_resolve(source, reference);
     Sheet sheet = {.source = source, .styles = styles};
 
-    if (destination.part != NULL) {
-        append_included(&sheet, destination.part, &disarmed);
+    if (referent.part != NULL) {
+        append_included(&sheet, referent.part, &disarmed);
     } else {
         buffer_append(&disarmed, SPAN("@import "));
-        append_remote_sheet(&sheet, destination.url, &disarmed);
+        append_remote_sheet(&sheet, referent.url, &disarmed);
         buffer_append_byte(&disarmed, ';');
     }
     writer_style(out, media, buffer_span(&disarmed));
@@ -160,7 +161,7 @@ void style_write_linked(Source *source, Styles *styles, Span media, const Refere
 
 void style_write_value(Source *source, Styles *styles, Span name, Span value, Writer *out)
 {
-    g_auto(Buffer) storage = buffer_new(source->page->call->memory);
+    g_auto(Buffer) storage = buffer_new(source->presentation->call->memory);
     g_auto(Buffer) disarmed = buffer_new(storage.memory);
     Sheet sheet = {source, styles, true, span_equal_nocase(name, SPAN("style")) ? SPAN("") : name};
     Unescaped decoded;

@@ -1,7 +1,7 @@
 /* A sender's CSS, with every URL in it embedded or disarmed. */
 #pragma once
 
-#include "page/source.h"
+#include "page/page.h"
 
 /* What the styles of one document share. */
 typedef struct {

@@ -1,0 +1,12 @@
+library_sources += files(
+  'choice.c',
+  'enriched.c',
+  'files.c',
+  'plain-text.c',
+  'present.c',
+  'presentation.c',
+  'sections.c',
+  'source.c',
+  'substance.c',
+  'wingdings.c',
+)

@@ -1,0 +1,155 @@
+#include "walk/loose-text.h"
+
+#include "mime/field.h"
+
+/* The longest of the notices that programs put before the first part has about 300 bytes. */
+#define LONGEST_MIME_NOTICE 500
+
+/* The "https:" of a URL looks like the name of a field. */
+static bool is_stray(Span line)
+{
+    if (field_name(line).length == 0)
+        return !span_starts(line, SPAN("From ")) && !span_starts(line, SPAN(">From "));
+    return span_starts(field_value(line), SPAN("//"));
+}
+
+/* After a line of prose, "Note: ..." is more prose. Only a name such as these resumes the header.
+ */
+static bool is_surely_field(Span line)
+{
+    return span_in_list_nocase(field_name(line),
+                               "from to cc bcc date subject sender reply-to in-reply-to references "
+                               "received return-path delivered-to message-id mime-version lines "
+                               "status content-* list-* dkim-* arc-* x-*");
+}
+
+/* The next run of stray lines from field *@index on, which moves past it. Empty if there is none.
+ */
+static Span take_stray_lines(const Entity *entity, size_t *index)
+{
+    while (*index < entity->field_count && !is_stray(entity_field_at(entity, *index)))
+        ++*index;
+    if (*index == entity->field_count)
+        return SPAN("");
+
+    const char *start = entity_field_at(entity, *index).data;
+    do
+        ++*index;
+    while (*index < entity->field_count && !is_surely_field(entity_field_at(entity, *index)));
+    return span_between(start, span_end(entity_field_at(entity, *index - 1)));
+}
+
+/* Before encoded data, a stray line is more likely the rest of a field that lost its indent. */
+void loose_text_join_body(Entity *entity)
+{
+    bool reads_as_text =
+        span_equal_nocase(entity->type, SPAN("text")) && entity->encoding != ENCODING_BASE64;
+    Span last = SPAN("");
+
+    if (entity->kind != ENTITY_LEAF || (!reads_as_text && span_trim(entity->body).length > 0))
+        return;
+    for (size_t index = 0; index < entity->field_count;)
+        last = take_stray_lines(entity, &index);
+    if (last.length == 0)
+        return;
+    while (entity->field_count > 0 &&
+           entity_field_at(entity, entity->field_count - 1).data >= last.data)
+        entity->field_count--;
+    for (KnownField field = 0; field < FIELD_COUNT; field++) {
+        if (entity->known[field] > entity->field_count)
+            entity->known[field] = 0;
+    }
+    entity->header = span_between(entity->header.data, last.data);
+    entity->body = span_between(last.data, MAX(span_end(entity->body), last.data));
+}
+
+static void report(const Part *part, Span text, LooseTextFunction found, void *data)
+{
+    Span words = span_trim(text);
+
+    if (words.length > 0)
+        found(part, span_between(search_line_start(text.data, words.data), span_end(words)), data);
+}
+
+static bool mentions(Span text, Span word)
+{
+    return search_text_nocase(text.data, span_end(text), word) < span_end(text);
+}
+
+/* Such as "This is a multi-part message in MIME format", which is meant for other readers. */
+static bool is_mime_notice(Span preamble)
+{
+    return preamble.length <= LONGEST_MIME_NOTICE && !span_starts(preamble, SPAN("--")) &&
+           !span_has_text(preamble, SPAN("\n--")) &&
+           (mentions(preamble, SPAN("mime")) || mentions(preamble, SPAN("multipart")) ||
+            mentions(preamble, SPAN("multi-part")));
+}
+
+void loose_text_find_before(const Part *part, LooseTextFunction found, void *data)
+{
+    const Entity *entity = part->entity;
+
+    for (size_t index = 0; index < entity->field_count;)
+        report(part, take_stray_lines(entity, &index), found, data);
+    if (entity->kind != ENTITY_MULTIPART)
+        return;
+    if (entity->descendants == 0) {
+        report(part, entity->body, found, data);
+        return;
+    }
+
+    Span opening = span_chomp(span_between(entity->body.data, entity[1].header.data));
+    Span preamble = span_between(opening.data, search_line_start(opening.data, span_end(opening)));
+    if (!is_mime_notice(span_trim(preamble)))
+        report(part, preamble, found, data);
+}
+
+static Span find_epilogue(const Part *multipart)
+{
+    const char *end = span_end(multipart->entity->body);
+    const char *last = MIN(span_end(part_last_child(multipart)->entity->body), end);
+    Span rest = span_between(skip_spaces(last, end), end);
+    Span line = span_trim(span_take_line(&rest));
+
+    /* Any other boundary opens a part that is past a limit. */
+    return span_ends(line, SPAN("--")) && line.length == multipart->entity->boundary.length + 4
+               ? rest
+               : SPAN("");
+}
+
+void loose_text_find_after(const Part *part, Memory *memory, LooseTextFunction found, void *data)
+{
+    const Entity *entity = part->entity;
+
+    if (entity->kind != ENTITY_MULTIPART)
+        report(part, body_find_footer(entity, memory), found, data);
+    else if (entity->descendants > 0)
+        report(part, find_epilogue(part), found, data);
+}
+
+const Part *stand_in_init(StandIn *stand_in, const Part *part, Span text, TextOrigin origin)
+{
+    stand_in->entity = (Entity){
+        .parent = part->entity->parent,
+        .is_message = part->entity->is_message,
+        .encoding = ENCODING_BINARY,
+        .header = span_head(text, 0),
+        .body = text,
+        .type = SPAN("text"),
+        .subtype = SPAN("plain"),
+        .parameters = origin == TEXT_IN_UTF8 ? SPAN("; charset=utf-8") : part->entity->parameters,
+    };
+    stand_in->part = (Part){
+        .entity = &stand_in->entity,
+        .parent = part->parent,
+        .serial = part->serial,
+        .depth = part->depth,
+        .position = part->position,
+        .decodings = part->decodings + 1,
+        .syntax = SYNTAX_TEXT,
+        .protection.reason = BASEMAIL_REASON_ENCODING,
+        .is_stand_in = true,
+        .is_in_utf8 = origin == TEXT_IN_UTF8,
+    };
+    return &stand_in->part;
+}
