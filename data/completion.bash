@@ -11,7 +11,9 @@ _basemail() {
         previous=${COMP_WORDS[COMP_CWORD - 2]}
     fi
 
-    if [[ $previous == --rules ]]; then
+    if [[ $previous == --to || $previous == --prefer ]]; then
+        words=$("$1" "$command" --help | sed -n "s/^  $previous=\([a-z|]*\).*/\1/p" | tr '|' ' ')
+    elif [[ $previous == --rules ]]; then
         words='auto rfc1808 rfc3986'
     elif [[ $previous == --format ]]; then
         words='auto message mbox html css text'

@@ -12,6 +12,7 @@ for line in ${(f)"$($program --help | sed -n '/^Commands/,/^$/s/^  \([a-z]*\)  *
 done
 
 options=(${(f)"$($program $command --help | sed -n '
+    s/^  \(--[a-z-]*=\)\([a-z][a-z]*\)|\{0,1\}\([a-z]*\)  *\(.*\)/\1[\4]:value:(\2 \3)/p
     s/^  \(-., \)\{0,1\}\(--[a-z-]*=\)\([A-Z]*\)  *\(.*\)/*\2[\4]:\3:/p
     s/^  \(-., \)\{0,1\}\(--[a-z-]*\)  *\(.*\)/\2[\3]/p')"})
 options=("${(@)options/%:RULES:/:rules:(auto rfc1808 rfc3986)}")

@@ -49,6 +49,13 @@ static bool parse_jobs(const char *count, GError **error)
     return true;
 }
 
+static bool parse_preference(const char *name, GError **error)
+{
+    given.prefers_plain = g_ascii_strcasecmp(name, "plain") == 0;
+    return given.prefers_plain || g_ascii_strcasecmp(name, "html") == 0 ||
+           option_reject(error, "--prefer", name, "html or plain");
+}
+
 static bool keep_dkim(G_GNUC_UNUSED const char *argument, G_GNUC_UNUSED GError **error)
 {
     given.breaks_dkim = false;
@@ -90,6 +97,8 @@ const Option rewrite_options[] = {
 const Option page_options[] = {
     {"no-headers", 0, NULL, "Leave the headers out of the page", .flag = &given.hides_headers,
      .heading = "What is shown"},
+    {"prefer", 0, "html|plain", "Which alternative of a message to show",
+     .parse = parse_preference},
     {"remote", 0, NULL, "Let the page load images, styles and fonts", .flag = &given.loads_remote},
     {0},
 };
@@ -154,6 +163,7 @@ void settings_free(Settings *settings)
 BasemailPageFlags settings_page_flags(const Settings *settings)
 {
     return (settings->hides_headers ? BASEMAIL_PAGE_NO_HEADERS : BASEMAIL_PAGE_DEFAULT) |
+           (settings->prefers_plain ? BASEMAIL_PAGE_PREFER_PLAIN : BASEMAIL_PAGE_DEFAULT) |
            (settings->loads_remote ? BASEMAIL_PAGE_REMOTE : BASEMAIL_PAGE_DEFAULT);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
     bool has_chosen_dkim;
     bool strip_base;
     bool hides_headers;
+    bool prefers_plain;
     bool loads_remote;
     bool strict;
     bool verbose;
