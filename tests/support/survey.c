@@ -5,8 +5,7 @@
 char *survey_spell(const char *url)
 {
     /* Where a place has no escape of its own for these, they are percent-encoded. */
-    static const char *const spellings[][2] = {
-        {"%27", "'"}, {"%2C", ","}, {"%3F", "?"}, {"%7E", "~"}};
+    static const char *const spellings[][2] = {{"%27", "'"}, {"%2C", ","}, {"%7E", "~"}};
 
     if (url == NULL)
         return NULL;
@@ -46,8 +45,10 @@ static void note_reference(const BasemailReference *reference, void *data)
 
     g_assert_true(g_utf8_validate(reference->raw, -1, NULL));
     g_assert_true(reference->url == NULL || g_utf8_validate(reference->url, -1, NULL));
-    g_assert_true((reference->action == BASEMAIL_ACTION_KEPT) ==
-                  (reference->reason != BASEMAIL_REASON_NONE));
+    g_assert_true((reference->reason != BASEMAIL_REASON_NONE) ==
+                  (reference->action == BASEMAIL_ACTION_ABSOLUTE
+                       ? !reference->replaceable
+                       : reference->action == BASEMAIL_ACTION_KEPT));
     survey->has_base |= reference->base != NULL;
     survey->resolved += reference->action == BASEMAIL_ACTION_RESOLVED;
     survey->garbled |= strstr(reference->raw, "\357\277\275") != NULL ||

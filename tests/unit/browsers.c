@@ -110,7 +110,7 @@ static const Case frames[] = {
      "<iframe srcdoc=\"<iframe srcdoc='<iframe srcdoc=&amp;quot;<iframe srcdoc=x>&amp;quot;>'>\">",
      .kept = "ambiguous"},
     {"noframes", "<noframes><base href=http://z/><a href=" G "><title></noframes><a href=" G ">"},
-    {"no end tag appears", "<noframes><a href='</./noframes>'>", .kept = "template"},
+    {"no end tag appears", "<noframes><a href='</./noframes>'>", .kept = "markup"},
 };
 
 static const Case stripping[] = {

@@ -93,8 +93,11 @@ static const Case escaping[] = {
      AWKWARD},
     {"end of a comment", "<!--[if x]><a href=[[http://a/-&#45;]]><![endif]-->",
      HTML "base=http://a/--"},
-    {"end of a CDATA section", "<svg><style><![CDATA[x{y:url(a]]>/../g)}", .kept = "template"},
-    {"end of a style element", "<style>x{y:url(<./../style>)}</style>", .kept = "template"},
+    {"end of a CDATA section",
+     "<svg><style><![CDATA[x{y:url(a]]>/../g)}</style><image href=http://z/>", .kept = "markup"},
+    {"end of a style element", "<style>x{y:url(</./style>)}y{z:url(" G ")}</style>",
+     .kept = "markup"},
+    {"harmless angle brackets", "<style>x{y:url([[<./../|http://a/b/]]style>)}</style>"},
 };
 
 static const Case stripping[] = {

@@ -93,10 +93,10 @@ TEST(a_replacement_never_joins_lines_of_different_quotations)
 
 TEST(a_replacement_never_opens_or_closes_a_block)
 {
-#define SVG "Content-Type: text/html\n\n<svg><style>a{b:url(<![CDATA[) url(]]>) url("
+#define SVG "Content-Type: text/html\n\n<svg><style>a{b:url(<![CDATA[) </style> url("
 #define MARKDOWN "Content-Type: text/markdown\n\n```[a](`) [b]("
     check_replaced(MARKDOWN "c)", MARKDOWN "http://r/)");
-    check_replaced(SVG "data:,1>0)}", SVG "http://r/)}");
+    check_replaced(SVG "c)}", SVG "http://r/)}");
 }
 
 TEST(the_host_of_a_bare_part_may_replace_a_cid)

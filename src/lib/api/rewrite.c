@@ -172,6 +172,17 @@ gboolean basemail_result_get_edit(const BasemailResult *result, gsize index, Bas
     return TRUE;
 }
 
+gsize basemail_result_count_change(const BasemailResult *result, BasemailChanges change)
+{
+    g_return_val_if_fail(result != NULL, 0);
+
+    for (unsigned bit = 0; bit < BASEMAIL_N_CHANGES; bit++) {
+        if (change == 1U << bit)
+            return result->rewritten.changes[bit];
+    }
+    return 0;
+}
+
 gsize basemail_result_count(const BasemailResult *result, BasemailReason reason)
 {
     g_return_val_if_fail(result != NULL, 0);

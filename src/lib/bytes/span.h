@@ -184,12 +184,18 @@ static inline Span span_trim(Span span)
     return span_between(skip_spaces(span.data, span_end(span)), span_end(span));
 }
 
-/* Trims control characters as well as spaces, as browsers do with a URL. NUL stays. */
+/* NUL is not one. */
+static inline bool byte_is_control_or_space(char byte)
+{
+    return (guchar)(byte - 1) < ' ';
+}
+
+/* Trims control characters as well as spaces, as browsers do with a URL. */
 static inline Span span_trim_controls(Span span)
 {
-    while (span.length > 0 && (guchar)(span.data[0] - 1) < ' ')
+    while (span.length > 0 && byte_is_control_or_space(span.data[0]))
         span = span_skip(span, 1);
-    while (span.length > 0 && (guchar)(span.data[span.length - 1] - 1) < ' ')
+    while (span.length > 0 && byte_is_control_or_space(span.data[span.length - 1]))
         span.length--;
     return span;
 }

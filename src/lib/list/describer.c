@@ -166,19 +166,17 @@ bool describe_part(Describer *describer, const Part *part, const Document *docum
     return strings_finish(&strings, describer->call);
 }
 
-static bool is_replaceable(const Describer *describer, const Part *part, const Link *link,
-                           const Part *target)
+/* Why a host's answer is not written in the place of @link; NONE if it is. */
+static BasemailReason find_refusal(const Describer *describer, const Part *part, const Link *link,
+                                   const Part *target)
 {
     /* Of a bare part, only the host knows what a cid: URL names. */
-    bool names_part = target != NULL || (span_starts_nocase(link->url, SPAN("cid:")) &&
-                                         describer->call->options->content_type == NULL);
-    const Reference *reference = link->reference;
-    bool is_name_of_part = reference->role == ROLE_LOCATION && part->related != NULL;
-
-    return !names_part && !is_name_of_part && !reference->has_unknown_base &&
-           !reference->is_only_listed &&
-           !place_forbids_replacing(reference->place, reference->raw) &&
-           link_protection(link) == BASEMAIL_REASON_NONE;
+    if (span_starts_nocase(link->url, SPAN("cid:")) &&
+        describer->call->options->content_type == NULL)
+        return BASEMAIL_REASON_CONTENT_ID;
+    if (target != NULL || (link->reference->role == ROLE_LOCATION && part->related != NULL))
+        return BASEMAIL_REASON_RELATED;
+    return link_refusal(link);
 }
 
 static void describe_place(Strings *strings, const Link *link, BasemailReference *out)
@@ -238,6 +236,7 @@ bool describe_link(Describer *describer, const Part *part, const Link *link, Bas
 {
     const Base *base = real_base(link->base);
     const Part *target = link_find_target(link, part, describer->call);
+    BasemailReason refusal = find_refusal(describer, part, link, target);
     Strings strings;
 
     *out = (BasemailReference){
@@ -245,13 +244,14 @@ bool describe_link(Describer *describer, const Part *part, const Link *link, Bas
         .base = base != NULL ? base->url.text.data : NULL,
         .base_source = base != NULL ? base->source : BASEMAIL_SOURCE_NONE,
         .action = link->action,
-        .reason = link->reason,
+        .reason = link->action == BASEMAIL_ACTION_ABSOLUTE ? refusal : link->reason,
         .kind = reference_kind(link->reference),
+        .changes = link->retargeted.changes,
         .message_id =
             describer->message_id.length > 0 ? buffer_string(&describer->message_id) : NULL,
-        .replaceable = is_replaceable(describer, part, link, target),
         .wrappers = describer->destination.wrappers.names,
         .date = describe_date(describer),
+        .replaceable = refusal == BASEMAIL_REASON_NONE,
     };
     strings_init(&strings, &describer->strings);
     describe_place(&strings, link, out);

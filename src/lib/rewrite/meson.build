@@ -1,4 +1,3 @@
 library_sources += files(
-  'link-edits.c',
   'rewriter.c',
 )

@@ -1,9 +1,10 @@
 #include "rewrite/rewriter.h"
 
+#include "judge/link-edits.h"
+#include "judge/read-back.h"
 #include "mime/encoded-words.h"
 #include "mime/field.h"
 #include "mime/size-fields.h"
-#include "rewrite/link-edits.h"
 #include "walk/walk.h"
 
 typedef struct {
@@ -16,7 +17,9 @@ typedef struct {
 
     /* For the field or body being scanned: */
     Edits links;
-    Edits base_element; /* they are dropped if the element loses its href */
+    Edits base_element;    /* they are dropped if the element loses its href */
+    Drafts drafts;         /* edits that are yet to be read back together */
+    const char *set_aside; /* the end of the last link whose edits are in one of those two */
     bool base_is_needed;
 } Rewriter;
 
@@ -42,26 +45,77 @@ static bool enter(Consumer *consumer, const Part *part, G_GNUC_UNUSED const Docu
     return !call_has_failed(rewriter->call);
 }
 
+/* The judge has read back the usual edits, but not a choice among them, nor any replacement. */
+static bool is_in_doubt(const Rewriter *rewriter, const Link *link, const char *replacement)
+{
+    return replacement != NULL || ((rewriter->reviewer != NULL || link->passage->related != NULL) &&
+                                   link_needs_read_back(link));
+}
+
+static inline void count_edit(Rewritten *out, unsigned changes)
+{
+    out->counts[BASEMAIL_REASON_NONE]++;
+    for (size_t bit = 0; changes >> bit != 0; bit++)
+        out->changes[bit] += changes >> bit & 1;
+}
+
 static void edit_link(Rewriter *rewriter, const Part *part, const Link *link,
                       const char *replacement)
 {
     const AsciiView *view = link->passage->view;
-    LinkEditor editor = {
-        .edits = link->reference->role == ROLE_BASE ? &rewriter->base_element : &rewriter->links,
-        .scratch = &rewriter->scratch,
-        .may_join = view->text.data == view->source.data &&
-                    part->entity->encoding != ENCODING_QUOTED_PRINTABLE,
-    };
-    gint64 growth = editor.edits->growth;
+    bool is_drafted = is_in_doubt(rewriter, link, replacement);
+    Edits *edits = is_drafted                           ? &rewriter->drafts.edits
+                   : link->reference->role == ROLE_BASE ? &rewriter->base_element
+                                                        : &rewriter->links;
+    gint64 growth = edits->growth;
 
-    if (replacement == NULL)
-        link_edits_resolve(&editor, link);
-    else if (url_is_absolute(span_of_string(replacement), URL_RFC3986))
-        link_edits_replace(&editor, link, span_of_string(replacement));
-    else
+    if (edits != &rewriter->links)
+        rewriter->set_aside = span_end(link->reference->raw);
+    if (!is_drafted) {
+        bool may_join = view->text.data == view->source.data &&
+                        part->entity->encoding != ENCODING_QUOTED_PRINTABLE;
+        const char *from = rewriter->set_aside != NULL ? rewriter->set_aside : view->text.data;
+
+        link_edits_make_usual(&(LinkEditor){edits, &rewriter->scratch, may_join ? from : NULL},
+                              link);
+        count_edit(rewriter->out, link->retargeted.changes);
+    } else if (replacement == NULL) {
+        drafts_add(&rewriter->drafts, link, (Span){NULL, 0});
+    } else if (url_is_absolute(span_of_string(replacement), URL_RFC3986)) {
+        drafts_add(&rewriter->drafts, link, span_of_string(replacement));
+    } else {
         call_fail(rewriter->call, BASEMAIL_ERROR_INVALID, "a replacement is not an absolute URL");
-    call_grow(rewriter->call, editor.edits->growth - growth);
-    rewriter->out->counts[BASEMAIL_REASON_NONE]++;
+    }
+    call_grow(rewriter->call, edits->growth - growth);
+}
+
+/* Adds the drafts that pass the check to the other edits. @base_href may be NULL. */
+static void settle_drafts(Rewriter *rewriter, const char *base_href)
+{
+    Drafts *drafts = &rewriter->drafts;
+
+    rewriter->set_aside = NULL;
+    if (drafts_count(drafts) == 0)
+        return;
+
+    Edits passed = edits_new(rewriter->call->memory);
+
+    drafts_read_back(drafts);
+    for (size_t i = 0; i < drafts_count(drafts); i++) {
+        const Draft *draft = drafts_get(drafts, i);
+        Splice splice = drafts_splice(drafts, draft);
+        bool is_base = drafts->passage->view->text.data + draft->offset == base_href;
+
+        if (draft->state == DRAFT_STANDS) {
+            edits_add_splice(is_base ? &rewriter->base_element : &passed, &splice);
+            count_edit(rewriter->out, draft->changes);
+        } else {
+            rewriter->out->counts[BASEMAIL_REASON_MARKUP]++;
+            rewriter->base_is_needed = true;
+        }
+    }
+    drafts_clear(drafts);
+    edits_take(&rewriter->links, &passed);
 }
 
 static void take_link(Consumer *consumer, const Part *part, const Link *link)
@@ -77,7 +131,7 @@ static void take_link(Consumer *consumer, const Part *part, const Link *link)
     }
     if (link->action == BASEMAIL_ACTION_KEPT)
         rewriter->out->counts[link->reason]++;
-    if (rewriter->call->options->strip_base && link->reference->place.language != LANGUAGE_HEADER)
+    if (rewriter->call->options->strip_base)
         rewriter->base_is_needed |= link_leans_on_base(link);
 }
 
@@ -97,6 +151,8 @@ static void end_field(Consumer *consumer, const Part *part, ScannedField field)
 {
     Rewriter *rewriter = (Rewriter *)consumer;
 
+    settle_drafts(rewriter, NULL);
+    rewriter->base_is_needed = false;
     if (edits_count(&rewriter->links) == 0)
         return;
 
@@ -152,6 +208,7 @@ static void end_document(Consumer *consumer, Document *document)
 {
     Rewriter *rewriter = (Rewriter *)consumer;
 
+    settle_drafts(rewriter, document->base_href);
     if (rewriter->call->options->strip_base && base_is_usable(document->own_base) &&
         document->passage.keep == BASEMAIL_REASON_NONE && !rewriter->base_is_needed)
         strip_base(rewriter, document);
@@ -188,9 +245,10 @@ void rewrite_input(Span input, const Reviewer *reviewer, Call *call, Rewritten *
 {
     const BasemailOptions *options = call->options;
     Memory *memory = call->memory;
+    bool reads_all = reviewer != NULL || options_retarget(options);
     Rewriter rewriter = {
-        .consumer = {.wants_baseless = reviewer != NULL || options->count_all,
-                     .wants_absolute = reviewer != NULL || options->strip_base,
+        .consumer = {.wants_baseless = reads_all || options->count_all,
+                     .wants_absolute = reads_all || options->strip_base,
                      .enter = enter,
                      .link = take_link,
                      .end_field = end_field,
@@ -203,6 +261,7 @@ void rewrite_input(Span input, const Reviewer *reviewer, Call *call, Rewritten *
         .scratch = buffer_new(memory),
         .links = edits_new(memory),
         .base_element = edits_new(memory),
+        .drafts = drafts_new(memory),
     };
 
     walk_input(input, &rewriter.consumer, call);
@@ -216,4 +275,5 @@ void rewrite_input(Span input, const Reviewer *reviewer, Call *call, Rewritten *
     buffer_clear(&rewriter.scratch);
     edits_clear(&rewriter.links);
     edits_clear(&rewriter.base_element);
+    drafts_clear(&rewriter.drafts);
 }

@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct {
     Edits edits;
-    size_t counts[BASEMAIL_N_REASONS]; /* of the links kept for each reason; for NONE, resolved */
+    size_t counts[BASEMAIL_N_REASONS];  /* of the links kept for each reason; for NONE, resolved */
+    size_t changes[BASEMAIL_N_CHANGES]; /* of the resolved ones, by the bit of each change */
 } Rewritten;
 
 /* Fills @out, which starts empty. @reviewer may be NULL. */

@@ -64,8 +64,6 @@ Reference header_value_url(Span value, HeaderKind kind)
     Reference reference = {.role = kind == HEADER_LOCATION ? ROLE_LOCATION : ROLE_PROSE};
     Span url = skip_leading_comments(span_trim(value));
 
-    /* A value that is only comments may end inside one, so there is no place to write a URL. */
-    reference.is_only_listed = url.length == 0 && span_has(value, '(');
     if (span_starts(url, SPAN("\"")))
         url = span_trim(span_between(url.data + 1, search_byte(url.data + 1, span_end(url), '"')));
     else if (!span_starts(url, SPAN("<")))
@@ -175,24 +173,10 @@ bool header_may_have_relative_items(Span field)
     return false;
 }
 
-/* An edit that puts a "?" before a stray "?=" could complete an encoded-word. */
-static bool has_stray_word_end(Span value)
-{
-    while (value.length > 0) {
-        Span word = words_find(value);
-
-        if (span_has_text(span_between(value.data, word.data), SPAN("?=")))
-            return true;
-        value = span_between(span_end(word), span_end(value));
-    }
-    return false;
-}
-
 void header_scan(Span name, Span value, HeaderKind kind, const Sink *sink)
 {
     Emitter emitter = {
         .sink = sink,
-        .reference.place.is_fragile = has_stray_word_end(value),
         .reference.name = name,
         .reference.role = kind == HEADER_LIST ? ROLE_LIST_ITEM : ROLE_PROSE,
     };

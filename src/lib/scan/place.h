@@ -26,13 +26,10 @@ typedef enum {
 typedef struct {
     Language language;
     Quoting attribute;
-    char inner_quote; /* of a CSS string or a refresh URL, or the '<' of a Markdown destination */
+    char inner_quote; /* of a CSS string or a refresh URL, or the '<' of <URL:...> or in Markdown */
     guint8 frames;    /* how many srcdoc attributes are around it */
     bool in_srcset;
     bool keeps_spaces; /* in a header: only folds are dropped */
-    /* A <URL:...> in Markdown, after text that began like a link or a tag and was not finished. */
-    bool follows_open_markup;
-    bool is_fragile; /* any edit could change how the text around it is read */
 } Place;
 
 /*
@@ -40,12 +37,3 @@ typedef struct {
  * @whole says that no more of the URL follows.
  */
 void place_append(Buffer *out, Place place, Span url, bool whole);
-
-/* Whether the written @url holds bytes that matter to the markup at @place. */
-bool place_forbids_replacing(Place place, Span url);
-
-/* Whether the bytes that resolving would remove from @url matter to the markup at @place. */
-bool place_forbids_resolving(Place place, Span url);
-
-/* Whether text from @base, which cannot be escaped at @place, could change the markup there. */
-bool place_forbids_base(Place place, Span base);

@@ -48,6 +48,8 @@ BasemailKind reference_kind(const Reference *reference)
     case LANGUAGE_HEADER:
         return BASEMAIL_KIND_HEADER;
     case LANGUAGE_HTML:
+        if (reference->tag == NULL)
+            return reference->role == ROLE_HYPERLINK ? BASEMAIL_KIND_LINK : BASEMAIL_KIND_IMAGE;
         return kind_in_tag(reference->tag, reference->name);
     case LANGUAGE_CSS:
         return reference->role == ROLE_IMPORT ? BASEMAIL_KIND_STYLE

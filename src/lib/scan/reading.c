@@ -101,8 +101,8 @@ __attribute__((noinline)) static Span unescape_layers(Reading *reading, Span tex
 
 void reading_decode(Reading *reading, Span raw, Place place)
 {
-    /* These are the bytes with which an escape of any layer starts. */
-    bool has_escape = search_unprintable_or(raw.data, span_end(raw), " &\\>") < span_end(raw);
+    /* These are the bytes with which an escape of any layer starts, and those of tags. */
+    bool has_escape = search_unprintable_or(raw.data, span_end(raw), " &\\<>") < span_end(raw);
 
     reading->place = place;
     reading->first = LAYER_COUNT;

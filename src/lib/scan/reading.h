@@ -37,7 +37,7 @@ void reading_clear(Reading *reading);
 
 void reading_decode(Reading *reading, Span raw, Place place);
 
-/* If this is false, the raw bytes are printable ASCII and are the URL itself. */
+/* If this is false, the raw bytes are printable ASCII without "<" or ">", and are the URL. */
 static inline bool reading_has_escapes(const Reading *reading)
 {
     return reading->first < LAYER_COUNT;

@@ -26,7 +26,6 @@ typedef struct {
     Role role;
     bool local_fragments;  /* "#x" names something in this document, whatever its base */
     bool has_unknown_base; /* it is in a frame with a base element of its own */
-    bool is_only_listed;   /* replacing it could change the markup around it */
 } Reference;
 
 typedef struct {

@@ -42,9 +42,20 @@ bool looks_like_host(Span url)
            span_in_list_nocase(take_last_label(&host), "co com org net ac edu gov");
 }
 
-bool looks_like_address(Span url)
-{
-    Span before_query = span_between(url.data, search_byte(url.data, span_end(url), '?'));
+/* New top-level domains keep coming, so it is the names of files that are listed: "logo@2x.png". */
+static const char file_extensions[] =
+    "htm html shtml xhtml php asp aspx jsp cgi css js json xml txt csv pdf doc docx xls xlsx ppt "
+    "pptx png jpg jpeg gif svg webp avif ico mp3 mp4 zip gz tar tgz ics eml mbox";
 
-    return span_has(before_query, '@') && !span_has(before_query, '/');
+bool looks_like_address(Span url, bool in_any_host)
+{
+    Span address = span_between(url.data, search_any(url.data, span_end(url), "/?#"));
+    Span domain = span_between(search_any(address.data, span_end(address), "@"), span_end(address));
+
+    if (domain.length == 0 || span_starts(span_skip(url, address.length), SPAN("/")))
+        return false;
+
+    Span last = take_last_label(&domain);
+    return in_any_host || (last.length >= 2 && !g_ascii_isdigit(*last.data) &&
+                           *address.data != '@' && !span_in_list_nocase(last, file_extensions));
 }

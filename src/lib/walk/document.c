@@ -77,7 +77,7 @@ void document_open(Document *document, const Part *part, DocumentForm form, Call
         find_own_base(document, call);
 
     document->passage = (Passage){
-        .options = call->options,
+        .call = call,
         .view = &document->view,
         .base = document->own_base != NULL ? document->own_base : part->scope.base,
         .outer_base = part->scope.base,

@@ -1,5 +1,6 @@
 #include "walk/links.h"
 
+#include "judge/read-back.h"
 #include "mime/field.h"
 #include "scan/text/text.h"
 
@@ -54,6 +55,26 @@ static void add_link_for_damage(const Scan *scan)
     scan->finder->consumer->link(scan->finder->consumer, scan->part, &link);
 }
 
+static Language language_of(Syntax syntax)
+{
+    static const Language languages[] = {
+        [SYNTAX_TEXT] = LANGUAGE_TEXT,         [SYNTAX_FEED_TEXT] = LANGUAGE_MARKDOWN,
+        [SYNTAX_MARKDOWN] = LANGUAGE_MARKDOWN, [SYNTAX_URI_LIST] = LANGUAGE_URI_LIST,
+        [SYNTAX_CSS] = LANGUAGE_CSS,           [SYNTAX_HTML] = LANGUAGE_HTML,
+        [SYNTAX_XML] = LANGUAGE_HTML,
+    };
+
+    return languages[syntax];
+}
+
+static void scan_as_document(const void *data, Span text, const Sink *sink)
+{
+    Document with_text = *(const Document *)data;
+
+    with_text.view.text = text;
+    document_scan(&with_text, true, sink);
+}
+
 void links_find_in_document(LinkFinder *finder, Document *document)
 {
     Consumer *consumer = finder->consumer;
@@ -61,69 +82,90 @@ void links_find_in_document(LinkFinder *finder, Document *document)
 
     if (!links_are_wanted(finder, document->passage.base))
         return;
+
+    Proofs proofs = {language_of(document->syntax), scan_as_document, .data = document};
+
+    document->passage.proofs = &proofs;
     document_scan(document, consumer->wants_absolute,
                   &(Sink){judge_reference, &scan, finder->call->memory});
     add_link_for_damage(&scan);
     if (consumer->end_document != NULL && !call_has_failed(finder->call))
         consumer->end_document(consumer, document);
+    document->passage.proofs = NULL;
+    proofs_clear(&proofs);
 }
 
-static void end_field(const Scan *scan, ScannedField field)
-{
-    Consumer *consumer = scan->finder->consumer;
+/* How the text of a field is to be read. */
+typedef struct {
+    Span field;
+    HeaderKind kind;
+    bool is_one_reference;
+    const HeaderUrl *encoded_url; /* unless NULL, the text is its decoded form and not the field */
+} FieldSyntax;
 
-    if (consumer->end_field != NULL && !call_has_failed(scan->finder->call))
-        consumer->end_field(consumer, scan->part, field);
+static void scan_as_field(const void *data, Span text, const Sink *sink)
+{
+    const FieldSyntax *syntax = data;
+    const HeaderUrl *encoded = syntax->encoded_url;
+
+    if (!syntax->is_one_reference) {
+        header_scan(field_name(syntax->field), encoded != NULL ? text : field_value(text),
+                    syntax->kind, sink);
+        return;
+    }
+
+    Reference reference =
+        encoded != NULL ? encoded->reference : header_single_url(text, syntax->kind);
+    if (encoded != NULL)
+        reference.raw = text;
+    sink->found(&reference, sink->data);
 }
 
-/* A field that holds one URL, or whose items are encoded. */
-static void scan_decoded_field(Scan *scan, Span field, HeaderKind kind)
+/* A field is @unreadable if it has encoded-words that cannot be decoded. */
+static void scan_field_as(LinkFinder *finder, const Part *part, FieldSyntax syntax, bool unreadable)
 {
-    g_auto(HeaderUrl) url;
-    header_url_init(&url, scan->finder->call, field, kind);
+    Call *call = finder->call;
+    Consumer *consumer = finder->consumer;
+    const HeaderUrl *encoded = syntax.encoded_url;
+    AsciiView view = ascii_view_of_utf8(encoded != NULL ? encoded->reference.raw : syntax.field);
+    Proofs proofs = {LANGUAGE_HEADER, scan_as_field, .data = &syntax};
+    Passage passage = {.call = call,
+                       .view = &view,
+                       .base = part->scope.base,
+                       .keep = part->protection.reason,
+                       .proofs = &proofs};
+    Scan scan = {finder, part, &passage, NULL, false};
 
-    bool is_encoded = url.encoded.length > 0;
-    Sink sink = {judge_reference, scan, scan->finder->call->memory};
-    AsciiView view = ascii_view_of_utf8(is_encoded ? url.reference.raw : field);
-
-    scan->passage->view = &view;
-    if (url.unreadable)
-        scan->passage->keep = BASEMAIL_REASON_CHARSET;
-    if (is_encoded && header_kind_has_items(kind))
-        header_scan(url.reference.name, url.reference.raw, kind, &sink);
-    else
-        judge_reference(&url.reference, scan);
-    end_field(scan, (ScannedField){field, is_encoded ? &url : NULL});
-    scan->passage->view = NULL;
+    if (syntax.kind == HEADER_LOCATION) {
+        passage.base = part->scope.location_base;
+        passage.related = part->related;
+    } else if (scope_would_obey(&part->scope, call->options, syntax.field)) {
+        passage.base = NULL;
+        passage.keep = BASEMAIL_REASON_NO_BASE;
+    }
+    if (unreadable)
+        passage.keep = BASEMAIL_REASON_CHARSET;
+    scan_as_field(&syntax, view.text, &(Sink){judge_reference, &scan, call->memory});
+    if (consumer->end_field != NULL && !call_has_failed(call))
+        consumer->end_field(consumer, part, (ScannedField){syntax.field, encoded});
+    proofs_clear(&proofs);
 }
 
 static void scan_field(LinkFinder *finder, const Part *part, Span field, HeaderKind kind)
 {
-    const BasemailOptions *options = finder->call->options;
-    Span value = field_value(field);
-    AsciiView view = ascii_view_of_utf8(field);
-    Passage passage = {.options = options,
-                       .view = &view,
-                       .base = part->scope.base,
-                       .keep = part->protection.reason};
-    Scan scan = {finder, part, &passage, NULL, false};
-
-    if (kind == HEADER_LOCATION) {
-        passage.base = part->scope.location_base;
-        passage.related = part->related;
-    } else if (scope_would_obey(&part->scope, options, field)) {
-        passage.base = NULL;
-        passage.keep = BASEMAIL_REASON_NO_BASE;
+    if (kind == HEADER_OTHER ||
+        (header_kind_has_items(kind) && !header_has_encoded_items(field_value(field)))) {
+        scan_field_as(finder, part, (FieldSyntax){field, kind, false, NULL}, false);
+        return;
     }
 
-    if (kind == HEADER_URL || kind == HEADER_LOCATION ||
-        (header_kind_has_items(kind) && header_has_encoded_items(value))) {
-        scan_decoded_field(&scan, field, kind);
-    } else {
-        header_scan(field_name(field), value, kind,
-                    &(Sink){judge_reference, &scan, finder->call->memory});
-        end_field(&scan, (ScannedField){field, NULL});
-    }
+    g_auto(HeaderUrl) url;
+    header_url_init(&url, finder->call, field, kind);
+
+    /* Where the items of an unreadable field end is not known, so its value stands for them. */
+    FieldSyntax syntax = {field, kind, !header_kind_has_items(kind) || url.encoded.length == 0,
+                          url.encoded.length > 0 ? &url : NULL};
+    scan_field_as(finder, part, syntax, url.unreadable);
 }
 
 ALWAYS_INLINE HeaderKind classify(const BasemailOptions *options, Span field)

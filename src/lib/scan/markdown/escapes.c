@@ -2,6 +2,7 @@
 
 #include "bytes/search.h"
 #include "scan/html/entities.h"
+#include "scan/text/quote-marks.h"
 
 static const char *search_escape(const char *at, const char *end)
 {
@@ -24,14 +25,6 @@ static Escape read_escape(const char *at, const char *end, char *out)
 
 const EscapeSyntax markdown_escape_syntax = {search_escape, read_escape};
 
-/* The line end at @at, and the indent and quote marks of the next line. */
-static const char *skip_line_break(const char *at, const char *end)
-{
-    while (at < end && (byte_is_space(*at) || *at == '>'))
-        at++;
-    return at;
-}
-
 static const char *search_wrapping(const char *at, const char *end)
 {
     return search_any(at, end, "-\r\n");
@@ -42,7 +35,7 @@ static Escape read_wrapping(const char *at, const char *end, char *out)
     if (*at == '-' && !span_starts_with_line_end(span_between(at + 1, end)))
         return escape_literal(at, out);
     *out = *at == '-' ? '-' : ' ';
-    return (Escape){(size_t)(skip_line_break(at + 1, end) - at), 1};
+    return (Escape){(size_t)(skip_line_opening(at + 1, end) - at), 1};
 }
 
 const EscapeSyntax markdown_wrapping_syntax = {search_wrapping, read_wrapping};
@@ -85,23 +78,6 @@ void markdown_append_destination(Buffer *out, Span url, bool bracketed)
     buffer_append(out, span_between(plain, end));
 }
 
-static Span from_first_markup(Span url)
-{
-    const char *end = span_end(url);
-
-    return span_between(search_any(url.data, end, " \t\n\r\f()[]<>`\"'\\"), end);
-}
-
-bool markdown_holds_markup(Span url)
-{
-    return from_first_markup(url).length > 0;
-}
-
-bool markdown_cancels_markup(Span url)
-{
-    return span_has_text(from_first_markup(url), SPAN("/.."));
-}
-
 /* Whether the run of "*" or "_" from @start to @stop in @text opens or closes emphasis. */
 static bool is_emphasis(Span text, const char *start, const char *stop)
 {
@@ -127,7 +103,7 @@ static const char *append_markup(Buffer *out, Span text, const char *at)
     }
     if (*at == '\n') {
         buffer_append_byte(out, ' ');
-        return skip_line_break(at, end);
+        return skip_line_opening(at, end);
     }
     if (span_starts(rest, SPAN("![")))
         return at + 2;

@@ -12,11 +12,5 @@ extern const EscapeSyntax markdown_wrapping_syntax;
 /* Appends the ASCII @url as the start of a destination, which may be @bracketed in <...>. */
 void markdown_append_destination(Buffer *out, Span url, bool bracketed);
 
-/* Whether @url holds whitespace or any character that has a meaning in a link. */
-bool markdown_holds_markup(Span url);
-
-/* Whether removing the segments that ".." cancels in @url could change the markup around it. */
-bool markdown_cancels_markup(Span url);
-
 /* Appends the text of a link as it reads: no escapes, no emphasis, and an image as its "alt". */
 void markdown_append_text(Buffer *out, Span written);

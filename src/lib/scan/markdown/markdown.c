@@ -40,7 +40,6 @@ typedef struct {
     size_t opener_count;
     const char *last_bracket;
     const char *last_link; /* links do not nest, so no bracket before this opens one */
-    bool has_near_miss;    /* some text began like a destination or a tag, and was none */
     unsigned unclosed_html;
     bool backticks_are_known;
     const char *last_backticks[LONGEST_BACKTICKS + 1]; /* by the length of the run */
@@ -50,17 +49,15 @@ typedef struct {
     Span text; /* in the document */
     bool is_image;
     MarkdownDestination destination;
-    bool follows_near_miss;
 } InlineLink;
 
-/* Bare URLs cannot be replaced, as they may stand in code or run into the brackets of a link. */
 static void report_bare_urls(MarkdownScan *scan, const char *until)
 {
-    scan->prose.emitter.reference.is_only_listed = true;
     text_scanner_scan_bare(&scan->prose, span_between(scan->reported, until));
 }
 
-/* A <URL:...> counts only where it is an autolink. Elsewhere, an edit could change the markup. */
+/* A <URL:...> counts only where it is an autolink. Elsewhere it is code, or part of other markup.
+ */
 static void report_wrapper(const Inlines *inlines, Span wrapper)
 {
     MarkdownScan *scan = inlines->scan;
@@ -69,30 +66,8 @@ static void report_wrapper(const Inlines *inlines, Span wrapper)
         return;
     wrapper = text_block_locate(inlines->block, wrapper);
     report_bare_urls(scan, wrapper.data);
-
-    TextScanner *prose = &scan->prose;
-    Reference *reference = &prose->emitter.reference;
-    bool follows_open_markup = inlines->has_near_miss || inlines->opener_count > 0;
-
-    reference->is_only_listed =
-        follows_open_markup ||
-        markdown_holds_markup(span_between(wrapper.data + 1, span_end(wrapper) - 1));
-    reference->place.follows_open_markup = follows_open_markup;
-    text_scanner_scan(prose, wrapper);
-    reference->place.follows_open_markup = false;
+    text_scanner_scan(&scan->prose, wrapper);
     scan->reported = span_end(wrapper);
-}
-
-/*
- * Whether the text around @url depends on its bytes. Its spaces or quotes may be all that keeps
- * earlier markup unfinished, and to html2text a hyphen at the end of a line joins the next one.
- */
-static bool shapes_markup(const MarkdownScan *scan, InlineLink link, Span url)
-{
-    Span after = span_between(span_end(url), span_end(scan->prose.text));
-
-    return (link.follows_near_miss && markdown_holds_markup(url)) ||
-           (span_ends(url, SPAN("-")) && span_starts_with_line_end(after));
 }
 
 /* Reports the bare URLs up to @markup, and then the link, whose destination follows that. */
@@ -113,7 +88,6 @@ static void report(MarkdownScan *scan, const TextBlock *block, const char *marku
                 .role = link.is_image ? ROLE_RESOURCE : ROLE_HYPERLINK,
                 /* A renderer makes an anchor of each heading. A feed's anchors are on the web. */
                 .local_fragments = scan->dialect == MARKDOWN_COMMONMARK,
-                .is_only_listed = shapes_markup(scan, link, url),
             },
     };
 
@@ -191,7 +165,6 @@ static const char *skip_angle_brackets(Inlines *inlines, const char *at)
         report_wrapper(inlines, span_between(at, after));
     if (after == NULL && inlines->scan->dialect == MARKDOWN_COMMONMARK)
         after = raw_html_skip(span_between(at, inlines->end), &inlines->unclosed_html);
-    inlines->has_near_miss |= after == NULL;
     return after != NULL ? after : at + 1;
 }
 
@@ -245,16 +218,13 @@ static const char *close_bracket(Inlines *inlines, const char *at)
     Span text = span_between(opener.text != NULL ? opener.text : at, at);
     Span rest = span_between(at + 1, inlines->end);
     InlineLink link = {.text = text_block_locate(inlines->block, text),
-                       .is_image = opener.is_image,
-                       .follows_near_miss = inlines->has_near_miss};
+                       .is_image = opener.is_image};
 
     /* In html2text's links, the text may hold a stray "]" or start in an earlier paragraph. */
     if ((opener.text != NULL || scan->dialect == MARKDOWN_HTML2TEXT) &&
         markdown_take_target(&rest, scan->dialect, &link.destination)) {
         report(scan, inlines->block, at, link);
     } else {
-        inlines->has_near_miss |= rest.length > 0 && byte_is_one_of(*rest.data, "(:");
-
         Label *label = opener.text != NULL ? take_label(inlines, text, &rest) : NULL;
         if (label == NULL)
             return at + 1;
@@ -277,7 +247,7 @@ static void read_inlines(MarkdownScan *scan, const TextBlock *block, Span text)
     inlines.top = inlines.opener_count = 0;
     inlines.last_bracket = inlines.last_link = text.data;
     inlines.unclosed_html = 0;
-    inlines.has_near_miss = inlines.backticks_are_known = false;
+    inlines.backticks_are_known = false;
 
     for (const char *at = text.data; (at = search_any(at, inlines.end, "\\`<![]")) < inlines.end;) {
         if (*at == '\\')
@@ -314,7 +284,7 @@ static void read_links(const TextBlock *block, void *data)
         InlineLink link = {.destination = destination};
 
         if (label != NULL)
-            link = (InlineLink){label->text, label->is_image, destination, false};
+            link = (InlineLink){label->text, label->is_image, destination};
         report(scan, block, span_end(name), link);
     }
     read_inlines(scan, block, rest);

@@ -3,8 +3,7 @@
 #include "bytes/search.h"
 #include "mime/parameter.h"
 #include "scan/text/bare-url.h"
-
-#include <stdint.h>
+#include "scan/text/quote-marks.h"
 
 TextRules text_rules_for(const AsciiView *view, Span parameters, bool bare)
 {
@@ -19,27 +18,12 @@ TextRules text_rules_for(const AsciiView *view, Span parameters, bool bare)
     };
 }
 
-typedef struct {
-    size_t depth;
-    const char *end; /* of the last mark */
-} QuoteMarks;
-
-static QuoteMarks read_quote_marks(const char *line, const char *end, size_t most)
-{
-    QuoteMarks marks = {0, line};
-
-    for (const char *at;
-         marks.depth < most && (at = skip_blanks(marks.end, end)) < end && *at == '>';)
-        marks = (QuoteMarks){marks.depth + 1, at + 1};
-    return marks;
-}
-
 /* How deeply the line that @at is in is quoted. A header field has no quote marks. */
 static size_t quote_depth(const TextScanner *scanner, const char *at)
 {
     if (scanner->emitter.reference.place.language == LANGUAGE_HEADER)
         return 0;
-    return read_quote_marks(search_line_start(span_skip_bom(scanner->text).data, at), at, SIZE_MAX)
+    return quote_marks_read(search_line_start(span_skip_bom(scanner->text).data, at), at, SIZE_MAX)
         .depth;
 }
 
@@ -50,7 +34,7 @@ static const char *find_closing_bracket(const TextScanner *scanner, const char *
 
     size_t depth = at < end && *at == '\n' ? quote_depth(scanner, at) : 0;
     while (at < end && *at == '\n') {
-        at = skip_blanks(read_quote_marks(at + 1, end, depth).end, end);
+        at = skip_blanks(quote_marks_read(at + 1, end, depth).end, end);
         /* One left open must not be closed by the quote mark of another paragraph. */
         if (at == end || span_starts_with_line_end(span_between(at, end)) ||
             (depth > 0 && *at == '>'))
@@ -74,13 +58,6 @@ static Span find_wrapper(const TextScanner *scanner, Span stretch)
             return span_between(at, closing);
     }
     return (Span){NULL, 0};
-}
-
-static const char *skip_line_opening(const char *at, const char *end)
-{
-    while (at < end && (((guchar)*at <= ' ' && *at != '\0') || *at == '>'))
-        at++;
-    return at;
 }
 
 static const char *find_url_end(const TextScanner *scanner, const char *at, const char *end)
@@ -110,7 +87,7 @@ static const char *follow_soft_break(const TextScanner *scanner, const char *at,
     if (!span_starts(rest, SPAN(" ")) || !span_starts_with_line_end(span_skip(rest, 1)))
         return NULL;
 
-    QuoteMarks marks = read_quote_marks(search_next_line(at, end), end, SIZE_MAX);
+    QuoteMarks marks = quote_marks_read(search_next_line(at, end), end, SIZE_MAX);
     if (marks.depth != quote_depth(scanner, at))
         return NULL;
     return marks.end < end && *marks.end == ' ' ? marks.end + 1 : marks.end;
@@ -133,23 +110,11 @@ static const char *find_word_end(const TextScanner *scanner, const char *at, con
     return at;
 }
 
-/* Put on one line, such a URL would move the text after it into another quotation. */
-static bool crosses_quote_depths(const TextScanner *scanner, Span url)
+static void report(TextScanner *scanner, Span url, bool is_wrapper)
 {
-    return span_has(url, '\n') &&
-           quote_depth(scanner, url.data) != quote_depth(scanner, span_end(url));
-}
-
-static void report(TextScanner *scanner, Span url)
-{
-    if (uuencoded_blocks_touch(&scanner->uuencoded, url))
-        return;
-
-    Place *place = &scanner->emitter.reference.place;
-
-    if (place->language == LANGUAGE_TEXT)
-        place->is_fragile = crosses_quote_depths(scanner, url);
-    emit(&scanner->emitter, url);
+    scanner->emitter.reference.place.inner_quote = is_wrapper ? '<' : '\0';
+    if (!uuencoded_blocks_touch(&scanner->uuencoded, url))
+        emit(&scanner->emitter, url);
 }
 
 /* The URL from @start to a closing bracket (RFC 3986 appendix C), or a span with no data. */
@@ -181,7 +146,7 @@ void text_scanner_scan_bare(TextScanner *scanner, Span stretch)
                                 scheme.data > scanner->text.data && scheme.data[-1] == '_');
         }
         if (url.length > scheme.length + 2)
-            report(scanner, url);
+            report(scanner, url, false);
         stretch = span_between(MAX(span_end(url), span_end(scheme)), end);
     }
 }
@@ -204,7 +169,7 @@ void text_scanner_scan(TextScanner *scanner, Span stretch)
         text_scanner_scan_bare(
             scanner, span_between(stretch.data, inside.data - TEXT_WRAPPER_OPENING.length));
         /* An empty URL stands on the first line, as the ">" may also mark its line as quoted. */
-        report(scanner, url.length > 0 ? url : span_head(inside, 0));
+        report(scanner, url.length > 0 ? url : span_head(inside, 0), true);
         stretch = span_between(closing, span_end(stretch));
     }
     text_scanner_scan_bare(scanner, stretch);

@@ -1,0 +1,268 @@
+#include "judge/link-edits.h"
+
+#include "url/ascii.h"
+
+/* Beyond this many, the list of edits would outgrow a document that is nothing but links. */
+#define MANY_EDITS 65536
+
+static const char *last_edit_end(const Edits *edits)
+{
+    return edits_count(edits) > 0 ? span_end(edits_get(edits, edits_count(edits) - 1)->old) : NULL;
+}
+
+static bool is_worth_joining(const LinkEditor *editor, const char *at)
+{
+    if (editor->joins_from == NULL || edits_count(editor->edits) < MANY_EDITS)
+        return false;
+
+    Span gap = span_between(last_edit_end(editor->edits), at);
+    return gap.data >= editor->joins_from && gap.length < sizeof(Edit) && span_is_printable(gap);
+}
+
+/*
+ * Starts an edit at the raw position @at, or goes on with the last one. Returns where the edit
+ * starts. What is put there must not run into an escape before it, unless that is known to be
+ * @safe.
+ */
+static const char *begin_edit(const LinkEditor *editor, const Link *link, const char *at, bool safe)
+{
+    if (last_edit_end(editor->edits) == at)
+        return edits_reopen(editor->edits, at);
+
+    const char *start = is_worth_joining(editor, at) ? edits_reopen(editor->edits, at) : at;
+    if (!safe)
+        reading_close_escapes(link->own, at, &editor->edits->text);
+    return start;
+}
+
+/* Only a browser would read the backslashes of @piece as slashes, so they are written as such. */
+static void straighten(const LinkEditor *editor, const Link *link, Span piece)
+{
+    const Reading *reading = link->own;
+
+    if (reading->url.data == reading->written.data)
+        return;
+    for (const char *at = piece.data; at < span_end(piece);) {
+        const char *run = at;
+
+        while (at < span_end(piece) && *at != reading->written.data[at - reading->url.data])
+            at++;
+        if (at == run) {
+            at++;
+            continue;
+        }
+
+        const char *start = begin_edit(editor, link, reading_locate(link->own, run), true);
+        buffer_append(&editor->edits->text, span_between(run, at));
+        edits_commit(editor->edits, span_between(start, reading_locate(link->own, at)));
+    }
+}
+
+static inline void push_piece(Buffer *pieces, const char *start, const char *end)
+{
+    Span piece = span_between(start, end);
+
+    BUFFER_PUSH(pieces, piece);
+}
+
+/* Lists the pieces of the URL that survive, from last to first, after an empty one at its end. */
+static void find_pieces(UrlMerge *merge, Span url, Buffer *pieces)
+{
+    const char *start = span_end(url);
+    const char *end = NULL;
+
+    pieces->length = 0;
+    push_piece(pieces, start, start);
+    for (Span piece; url_merge_previous(merge, &piece); start = piece.data) {
+        if (end != NULL && span_end(piece) < start)
+            push_piece(pieces, start, end);
+        if (end == NULL || span_end(piece) < start)
+            end = span_end(piece);
+    }
+    if (end != NULL)
+        push_piece(pieces, start, end);
+}
+
+static void resolve_against_base(const LinkEditor *editor, const Link *link)
+{
+    Buffer *text = &editor->edits->text;
+    Span url = link->own->url;
+    UrlMerge merge;
+
+    url_merge_init(&merge, &link->base->url, url);
+    find_pieces(&merge, url, editor->scratch);
+    if (text->memory->exhausted)
+        return;
+
+    /* The prefix replaces what comes before the first piece, and the other gaps are removed. */
+    const Span *last = BUFFER_ITEMS(editor->scratch, Span);
+    const Span *piece = last + BUFFER_COUNT(editor->scratch, Span) - 1;
+    UrlPrefix prefix = url_merge_prefix(&merge);
+    const char *start = begin_edit(editor, link, reading_locate(link->own, url.data), false);
+
+    place_append(text, link->reference->place, prefix.inherited, piece == last);
+    for (size_t i = 0; i < prefix.climb_length; i++)
+        buffer_append_byte(text, url_climb_byte(i));
+    edits_commit(editor->edits, span_between(start, reading_locate(link->own, piece->data)));
+
+    for (; piece > last; piece--) {
+        straighten(editor, link, *piece);
+        if (span_end(*piece) < piece[-1].data) {
+            start = begin_edit(editor, link, reading_locate(link->own, span_end(*piece)), false);
+            edits_commit(editor->edits,
+                         span_between(start, reading_locate(link->own, piece[-1].data)));
+        }
+    }
+}
+
+static void add_scheme(const LinkEditor *editor, const Link *link)
+{
+    const char *at = reading_locate(link->own, link->own->url.data);
+    const char *start = begin_edit(editor, link, at, false);
+
+    buffer_append(&editor->edits->text, options_assumed_scheme(link->passage->call->options));
+    buffer_append(&editor->edits->text, link->lacks);
+    edits_commit(editor->edits, span_between(start, at));
+}
+
+/* A link's URL being turned into another, from left to right. Both are in UTF-8. */
+typedef struct {
+    const LinkEditor *editor;
+    const Link *link;
+    const char *old; /* how far each has been dealt with */
+    const char *new;
+    const char *passed; /* a position in the old URL, and the same one in the link's own bytes */
+    const char *own;
+} Change;
+
+static bool byte_is_ascii(char byte)
+{
+    return (byte & 0x80) == 0;
+}
+
+/* The two readings have the same ASCII, and differ only in the runs of other bytes between. */
+static const char *locate_old(Change *change, const char *position)
+{
+    const char *own_end = span_end(change->link->own->url);
+
+    for (; change->passed < position; change->passed++) {
+        while (change->own < own_end && !byte_is_ascii(*change->own))
+            change->own++;
+        change->own += change->own < own_end && byte_is_ascii(*change->passed) ? 1 : 0;
+    }
+    return reading_locate(change->link->own,
+                          position == span_end(change->link->url) ? own_end : change->own);
+}
+
+/* Leaves @piece of the old URL as the text at @new, and edits what lies before it. */
+static void keep_piece(Change *change, Span piece, const char *new)
+{
+    const LinkEditor *editor = change->editor;
+    const Link *link = change->link;
+    Span added = span_between(change->new, new);
+
+    if (piece.data > change->old || added.length > 0) {
+        const char *start =
+            begin_edit(editor, link, locate_old(change, change->old), change->old > link->url.data);
+
+        editor->scratch->length = 0;
+        url_append_ascii(editor->scratch, added);
+        place_append(&editor->edits->text, link->reference->place, buffer_span(editor->scratch),
+                     new == span_end(link->retargeted.url));
+        edits_commit(editor->edits, span_between(start, locate_old(change, piece.data)));
+    }
+    change->old = span_end(piece);
+    change->new = new + piece.length;
+}
+
+/* Keeps what @old and @new start and end with. No run of bytes outside ASCII is cut. */
+static void keep_common_ends(Change *change, Span old, Span new)
+{
+    size_t most = MIN(old.length, new.length);
+    size_t tail = 0;
+    size_t head = 0;
+
+    while (tail < most && *(span_end(old) - tail - 1) == *(span_end(new) - tail - 1))
+        tail++;
+    while (tail > 0 && tail < old.length && !byte_is_ascii(*(span_end(old) - tail - 1)) &&
+           !byte_is_ascii(*(span_end(old) - tail)))
+        tail--;
+    while (head < most - tail && old.data[head] == new.data[head])
+        head++;
+    while (head > 0 && head < old.length && !byte_is_ascii(old.data[head - 1]) &&
+           !byte_is_ascii(old.data[head]))
+        head--;
+    keep_piece(change, span_head(old, head), new.data);
+    if (tail > 0)
+        keep_piece(change, span_skip(old, old.length - tail), span_end(new) - tail);
+}
+
+/* Takes the next parameter or the fragment, with the delimiter before it; at first, all up to one.
+ */
+static Span take_field(Span *rest)
+{
+    const char *end = span_end(*rest);
+    Span field = span_between(rest->data, search_any(MIN(rest->data + 1, end), end, "?&#"));
+
+    *rest = span_skip(*rest, field.length);
+    return field;
+}
+
+/* A new target has other text before the old one, or lacks some of its start or its parameters. */
+static void write_target(const LinkEditor *editor, const Link *link)
+{
+    Span old = link->url;
+    Span new = link->retargeted.url;
+    Change change = {editor, link, old.data, new.data, old.data, link->own->url.data};
+
+    if (span_ends(old, new) || span_ends(new, old)) {
+        keep_common_ends(&change, old, new);
+    } else {
+        keep_common_ends(&change, take_field(&old), take_field(&new));
+        for (Span wanted = take_field(&new); old.length > 0 && wanted.length > 0;) {
+            Span field = take_field(&old);
+
+            if (span_equal(span_skip(field, 1), span_skip(wanted, 1))) {
+                size_t differs = *field.data != *wanted.data ? 1 : 0;
+
+                keep_piece(&change, span_skip(field, differs), wanted.data + differs);
+                wanted = take_field(&new);
+            }
+        }
+    }
+    keep_piece(&change, (Span){span_end(link->url), 0}, span_end(link->retargeted.url));
+}
+
+void link_edits_make_usual(const LinkEditor *editor, const Link *link)
+{
+    if (link->retargeted.changes != BASEMAIL_CHANGE_NONE)
+        write_target(editor, link);
+    else if (link->lacks.length > 0)
+        add_scheme(editor, link);
+    else
+        resolve_against_base(editor, link);
+}
+
+void link_edits_replace(const LinkEditor *editor, const Link *link, Span url)
+{
+    const Reference *reference = link->reference;
+
+    reading_close_escapes(link->own, reference->raw.data, &editor->edits->text);
+    place_append(&editor->edits->text, reference->place, url, true);
+    edits_commit(editor->edits, reference->raw);
+}
+
+void link_edits_remove_attribute(Edits *edits, const Reference *reference)
+{
+    /* The tag is complete, so a ">" follows. What comes next must not join what came before. */
+    const char *after = span_end(reference->whole);
+    const char *next = after;
+
+    while (byte_is_space(*next))
+        next++;
+    if (*next == '=')
+        buffer_append(&edits->text, SPAN(" /"));
+    else if (next == after && *next != '>')
+        buffer_append_byte(&edits->text, ' ');
+    edits_commit(edits, reference->whole);
+}
