@@ -125,7 +125,7 @@ static void write_buffer(Output *output)
 }
 
 /* Writes the buffer and the start of @bytes, and returns the rest. */
-__attribute__((noinline)) static Span write_blocks(Output *output, Span bytes)
+NEVER_INLINE Span write_blocks(Output *output, Span bytes)
 {
     /* Whole, aligned blocks are what the page cache takes fastest. */
     Span filling = span_head(bytes, WRITE_SIZE - MIN(output->buffer.length, WRITE_SIZE));
@@ -147,7 +147,7 @@ void output_write(Output *output, Span bytes)
     buffer_append(&output->buffer, bytes);
 }
 
-__attribute__((noinline)) static void add_loan(Output *output, Span bytes)
+NEVER_INLINE void add_loan(Output *output, Span bytes)
 {
     Loan loan = {output->buffer.length, bytes};
 

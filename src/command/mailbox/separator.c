@@ -69,9 +69,11 @@ static void read_digits(Span word, Date *date)
     unsigned colons = 0;
     unsigned dividers = 0;
 
-    for (size_t i = 0; i < word.length; i++) {
-        colons += word.data[i] == ':';
-        dividers += colons == 0 && byte_is_one_of(word.data[i], "-/.");
+    for (const char *at = word.data; at < span_end(word); at++) {
+        if (*at == ':')
+            colons++;
+        else if (*at < '0' && colons == 0 && byte_is_one_of(*at, "-/."))
+            dividers++;
     }
     date->time |= colons > 0;
     date->seconds |= colons > 1;

@@ -8,9 +8,8 @@
 
 #include <stdint.h>
 
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
-
 typedef unsigned char Block __attribute__((vector_size(16)));
+typedef signed char SignedBlock __attribute__((vector_size(16)));
 
 #define BLOCK_SIZE ((ptrdiff_t)sizeof(Block))
 

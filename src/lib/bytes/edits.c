@@ -22,44 +22,49 @@ size_t edits_find(const Edits *edits, const char *position)
     return low;
 }
 
-/* Makes an edit of the pending text. Links near one another mostly get the same prefix. */
-static inline Edit take_pending(Edits *edits, Span old)
+/* Only a field such as Content-Length comes out of order, as it is edited after its body. */
+NEVER_INLINE void move_last_into_place(Edits *edits)
 {
-    Span text = span_skip(buffer_span(&edits->text), edits->committed);
-    Edit edit = {old, (guint32)edits->committed, (guint32)text.length};
-    size_t count = edits_count(edits);
-    const Edit *last = count > 0 ? edits_get(edits, count - 1) : NULL;
+    Edit *list = BUFFER_ITEMS(&edits->list, Edit);
+    Edit *last = list + edits_count(edits) - 1;
+    Edit edit = *last;
 
-    if (last != NULL && last->text_offset + last->text_length <= edits->committed &&
-        span_equal(edits_text(edits, last), text)) {
-        edit.text_offset = last->text_offset;
-        edits->text.length = edits->committed;
-    }
-    if (edits->text.length > G_MAXUINT32)
-        edits->text.memory->exhausted = true;
-    edits->committed = edits->text.length;
-    edits->growth += (gint64)text.length - (gint64)old.length;
-    return edit;
+    edits->list.length -= sizeof edit;
+
+    Edit *place = list + edits_find(edits, edit.old.data);
+    while (!comes_after(place->old, edit.old))
+        place++;
+    memmove(place + 1, place, (size_t)(last - place) * sizeof edit);
+    *place = edit;
+    edits->list.length += sizeof edit;
 }
 
 void edits_commit(Edits *edits, Span old)
 {
-    Edit edit = take_pending(edits, old);
-    size_t count = edits_count(edits);
-    size_t index = count;
+    size_t offset = edits->committed;
+    size_t length = edits->text.length - offset;
+    Edit *room = (Edit *)(void *)buffer_reserve(&edits->list, sizeof *room);
+    const char *text = edits->text.data;
 
-    if (buffer_reserve(&edits->list, sizeof edit) == NULL)
+    if (room == NULL)
         return;
 
-    /* Only a field such as Content-Length comes out of order, as it is edited after its body. */
-    Edit *list = BUFFER_ITEMS(&edits->list, Edit);
-    if (count > 0 && comes_after(list[count - 1].old, old)) {
-        for (index = edits_find(edits, old.data); !comes_after(list[index].old, old);)
-            index++;
-        memmove(list + index + 1, list + index, (count - index) * sizeof edit);
+    /* Links near one another mostly get the same prefix. */
+    const Edit *last = edits->list.length > 0 ? room - 1 : NULL;
+    if (last != NULL && last->text_length == length && length > 0 &&
+        last->text_offset + length <= offset &&
+        memcmp(text + last->text_offset, text + offset, length) == 0) {
+        edits->text.length = offset;
+        offset = last->text_offset;
     }
-    list[index] = edit;
-    edits->list.length += sizeof edit;
+    if (edits->text.length > G_MAXUINT32)
+        edits->text.memory->exhausted = true;
+    edits->committed = edits->text.length;
+    edits->growth += (gint64)length - (gint64)old.length;
+    edits->list.length += sizeof *room;
+    *room = (Edit){old, (guint32)offset, (guint32)length};
+    if (G_UNLIKELY(last != NULL && comes_after(last->old, old)))
+        move_last_into_place(edits);
 }
 
 const char *edits_reopen(Edits *edits, const char *position)
@@ -133,8 +138,16 @@ size_t splice_length(const Splice *splice)
 
 void splice_append(const Splice *splice, Buffer *out)
 {
-    for (size_t i = 0; i < splice_piece_count(splice); i++)
-        buffer_append(out, splice_piece(splice, i));
+    const char *at = splice->source.data;
+
+    for (size_t i = splice->first; i < splice->last; i++) {
+        const Edit *edit = edits_get(splice->edits, i);
+
+        buffer_append(out, span_between(at, edit->old.data));
+        buffer_append(out, edits_text(splice->edits, edit));
+        at = span_end(edit->old);
+    }
+    buffer_append(out, span_between(at, span_end(splice->source)));
 }
 
 bool splice_next_line(Splice *line, Span text)

@@ -56,6 +56,18 @@ static inline const Edit *edits_get(const Edits *edits, size_t index)
     return BUFFER_ITEMS(&edits->list, Edit) + index;
 }
 
+/* Adds an edit after all the others, which inserts what the last one does. No text is pending. */
+static inline void edits_repeat(Edits *edits, Span old)
+{
+    Edit *room = (Edit *)(void *)buffer_reserve(&edits->list, sizeof *room);
+
+    if (room != NULL && edits->list.length > 0) {
+        *room = (Edit){old, room[-1].text_offset, room[-1].text_length};
+        edits->growth += (gint64)room->text_length - (gint64)old.length;
+        edits->list.length += sizeof *room;
+    }
+}
+
 static inline Span edits_text(const Edits *edits, const Edit *edit)
 {
     return span_head(span_skip(buffer_span(&edits->text), edit->text_offset), edit->text_length);

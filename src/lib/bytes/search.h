@@ -43,9 +43,17 @@ ALWAYS_INLINE const char *search_any_far(const char *at, const char *end, const 
     return search_any(at, end, set);
 }
 
+/* The bytes outside @low to @high. SSE2 compares only signed bytes, so the range moves to their
+ * foot. */
+ALWAYS_INLINE Block mark_outside(Block block, unsigned char low, unsigned char high)
+{
+    return (Block)((SignedBlock)(block + (unsigned char)(0x80 - low)) >
+                   (signed char)(high - low - 0x80));
+}
+
 ALWAYS_INLINE Block mark_unprintable_or(Block block, const char *set)
 {
-    return (Block)(block - ' ' >= 0x7F - ' ') | mark_any(block, set);
+    return mark_outside(block, ' ', '~') | mark_any(block, set);
 }
 
 /* The first byte that is in the literal @set or is not printable ASCII. */
@@ -56,7 +64,8 @@ ALWAYS_INLINE const char *search_unprintable_or(const char *at, const char *end,
 
 ALWAYS_INLINE Block mark_not_word(Block block, const char *set)
 {
-    return ~((Block)(((block | 0x20) - 'a' < 26) | (block - '0' < 10)) | mark_any(block, set));
+    return mark_outside(block | 0x20, 'a', 'z') & mark_outside(block, '0', '9') &
+           ~mark_any(block, set);
 }
 
 /* The first byte that is no letter or digit and is not in the literal @set. */

@@ -5,6 +5,9 @@
 #include <stdbool.h>
 #include <string.h>
 
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+#define NEVER_INLINE __attribute__((noinline)) static
+
 typedef struct {
     const char *data;
     size_t length;
@@ -71,7 +74,10 @@ static inline bool byte_is_blank(char byte)
 
 static inline bool byte_is_space(char byte)
 {
-    return byte == ' ' || byte == '\n' || byte == '\t' || byte == '\r' || byte == '\f';
+    const guint64 spaces =
+        G_GUINT64_CONSTANT(1) << ' ' | 1 << '\t' | 1 << '\n' | 1 << '\f' | 1 << '\r';
+
+    return (guchar)byte <= ' ' && (spaces >> byte & 1);
 }
 
 static inline bool byte_is_one_of(char byte, const char *set)
@@ -113,21 +119,31 @@ static inline bool span_ends(Span span, Span suffix)
            memcmp(span_end(span) - suffix.length, suffix.data, suffix.length) == 0;
 }
 
-/* Lower-cases the ASCII letters among eight bytes. */
-static inline guint64 bytes_lower(guint64 bytes)
+/* The bit 0x20 of each of eight @bytes that is one of the 26 letters from @first. */
+static inline guint64 bytes_case_bits(guint64 bytes, guchar first)
 {
     const guint64 ones = G_GUINT64_CONSTANT(0x0101010101010101);
     guint64 low = bytes & 0x7F * ones;
-    guint64 capitals = (low + (0x80 - 'A') * ones) & ~(low + (0x7F - 'Z') * ones) & ~bytes;
+    guint64 letters =
+        (low + (0x80U - first) * ones) & ~(low + (0x80U - 26 - first) * ones) & ~bytes;
 
-    return bytes | (capitals & 0x80 * ones) >> 2;
+    return (letters & 0x80 * ones) >> 2;
+}
+
+/* Lower-cases the ASCII letters among eight bytes. */
+static inline guint64 bytes_lower(guint64 bytes)
+{
+    return bytes | bytes_case_bits(bytes, 'A');
 }
 
 /* Packs @length bytes, from 1 to 8, into a number. Equal numbers mean equal bytes. */
 static inline guint64 bytes_pack(const char *at, size_t length)
 {
     guint32 ends[2];
+    guint64 all;
 
+    if (length == sizeof all)
+        return *(guint64 *)memcpy(&all, at, sizeof all);
     if (length < 4)
         return (guint64)((guchar)at[0] | (guchar)at[length / 2] << 8 |
                          (guchar)at[length - 1] << 16);
@@ -136,24 +152,26 @@ static inline guint64 bytes_pack(const char *at, size_t length)
     return ends[0] | (guint64)ends[1] << 32;
 }
 
-/* Whether @span is the lower-case @word in any letter case. */
-static inline bool span_equal_nocase(Span span, Span word)
+/* Whether @span is the lower-case @word in any letter case. A literal word costs next to nothing.
+ */
+ALWAYS_INLINE bool span_equal_nocase(Span span, Span word)
 {
     if (span.length != word.length)
         return false;
     for (size_t i = 0; i < word.length; i += 8) {
         size_t length = MIN(word.length - i, 8);
+        guint64 wanted = bytes_pack(word.data + i, length);
 
-        if (bytes_lower(bytes_pack(span.data + i, length)) != bytes_pack(word.data + i, length))
+        if ((bytes_pack(span.data + i, length) | bytes_case_bits(wanted, 'a')) != wanted)
             return false;
     }
     return true;
 }
 
 /* Whether @span starts with the lower-case @word in any letter case. */
-static inline bool span_starts_nocase(Span span, Span word)
+ALWAYS_INLINE bool span_starts_nocase(Span span, Span word)
 {
-    return span_equal_nocase(span_head(span, word.length), word);
+    return span.length >= word.length && span_equal_nocase((Span){span.data, word.length}, word);
 }
 
 static inline const char *skip_spaces(const char *at, const char *end)

@@ -34,42 +34,38 @@ static const Span link_field_names[] = {
 /* No name here is shorter. */
 #define FIELD_OPENING_LENGTH 4
 
-/* Two sets of bits. The opening of a name, in any letter case, stands for one bit in each. */
-typedef struct {
-    guint64 sets[2];
-} OpeningFilter;
-
-ALWAYS_INLINE unsigned opening_bit(const char *name, int set)
+/* The first bytes of @name as a number, which is the same in any letter case. */
+ALWAYS_INLINE guint32 field_opening(const char *name)
 {
     guint32 opening;
 
     memcpy(&opening, name, sizeof opening);
-    opening = (GUINT32_FROM_LE(opening) | 0x20202020U) * 0x9E3779B1U;
-    return opening >> (26 - 6 * set) & 63;
+    return GUINT32_FROM_LE(opening) | 0x20202020U;
 }
 
-/* Adds @count @names to @filter. For a constant table, the compiler does all the work. */
-ALWAYS_INLINE OpeningFilter opening_filter_add(OpeningFilter filter, const Span *names,
-                                               size_t count)
+/* An opening stands for one bit in each of two filters. */
+ALWAYS_INLINE unsigned field_opening_bit(const char *name, int filter)
 {
+    return field_opening(name) * 0x9E3779B1U >> (26 - 6 * filter) & 63;
+}
+
+/* The tables are constant, so the compiler does all this work. */
+ALWAYS_INLINE guint64 field_names_filter(int filter)
+{
+    guint64 bits = 0;
+
 #pragma GCC unroll 32
-    for (size_t i = 0; i < count; i++) {
-        filter.sets[0] |= UINT64_C(1) << opening_bit(names[i].data, 0);
-        filter.sets[1] |= UINT64_C(1) << opening_bit(names[i].data, 1);
-    }
-    return filter;
-}
-
-ALWAYS_INLINE bool opening_filter_passes(OpeningFilter filter, const char *field)
-{
-    return filter.sets[0] >> opening_bit(field, 0) & filter.sets[1] >> opening_bit(field, 1) & 1;
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        bits |= UINT64_C(1) << field_opening_bit(known_field_names[i].data, filter);
+#pragma GCC unroll 32
+    for (size_t i = 0; i < G_N_ELEMENTS(link_field_names); i++)
+        bits |= UINT64_C(1) << field_opening_bit(link_field_names[i].data, filter);
+    return bits;
 }
 
 /* False if the opening of @field shows that it has none of the names here. */
 ALWAYS_INLINE bool field_may_be_named(const char *field)
 {
-    OpeningFilter known = opening_filter_add((OpeningFilter){0}, known_field_names, FIELD_COUNT);
-
-    return opening_filter_passes(
-        opening_filter_add(known, link_field_names, G_N_ELEMENTS(link_field_names)), field);
+    return field_names_filter(0) >> field_opening_bit(field, 0) &
+           field_names_filter(1) >> field_opening_bit(field, 1) & 1;
 }

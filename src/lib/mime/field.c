@@ -58,11 +58,24 @@ const char *field_skip_quoted(const char *at, const char *end)
     return end;
 }
 
-static inline const char *skip_comments(const char *at, const char *end)
+NEVER_INLINE const char *skip_any_comments(const char *at, const char *end)
 {
     while ((at = skip_spaces(at, end)) < end && G_UNLIKELY(*at == '('))
         at = field_skip_comment(at, end);
     return at;
+}
+
+static inline const char *skip_comments(const char *at, const char *end)
+{
+    at = skip_spaces(at, end);
+    return G_UNLIKELY(at < end && *at == '(') ? skip_any_comments(at, end) : at;
+}
+
+#define TOKEN_SIGNS "!#$%&'*+.^_`{|}~"
+
+NEVER_INLINE const char *skip_rest_of_token(const char *at, const char *end)
+{
+    return search_word_end(at, end, "-" TOKEN_SIGNS);
 }
 
 Span field_take_token(Span *rest)
@@ -71,8 +84,8 @@ Span field_take_token(Span *rest)
     const char *start = skip_comments(rest->data, end);
     const char *at = search_word_end(start, end, "-");
 
-    while (at < end && byte_is_one_of(*at, "!#$%&'*+.^_`{|}~"))
-        at = search_word_end(at + 1, end, "-");
+    if (G_UNLIKELY(at < end && !byte_is_one_of(*at, "/;=\"")))
+        at = skip_rest_of_token(at, end);
     *rest = span_between(at, end);
     return span_between(start, at);
 }

@@ -12,7 +12,7 @@
 Span field_name(Span text);
 
 /* Whether @field has the lower-case @name. */
-static inline bool field_is(Span field, Span name)
+ALWAYS_INLINE bool field_is(Span field, Span name)
 {
     if (!span_starts_nocase(field, name))
         return false;
@@ -24,15 +24,11 @@ static inline bool field_is(Span field, Span name)
 /* The index of @field's name among @count lower-case @names of four bytes or more, or @count. */
 ALWAYS_INLINE size_t field_find_name(Span field, const Span *names, size_t count)
 {
-    if (field.length < FIELD_OPENING_LENGTH ||
-        !opening_filter_passes(opening_filter_add((OpeningFilter){0}, names, count), field.data))
-        return count;
+    guint32 opening = field.length >= FIELD_OPENING_LENGTH ? field_opening(field.data) : 0;
 
-    size_t length = (size_t)(search_any(field.data, span_end(field), ": \t") - field.data);
-
-#pragma GCC unroll 16
+#pragma GCC unroll 32
     for (size_t i = 0; i < count; i++) {
-        if (length == names[i].length && field_is(field, names[i]))
+        if (opening == field_opening(names[i].data) && field_is(field, names[i]))
             return i;
     }
     return count;

@@ -62,8 +62,12 @@ static void append_broken(Buffer *out, Span text, Span line_end)
     bool stray = span_ends(text, SPAN("="));
 
     buffer_append(out, text);
-    buffer_append(out, stray ? SPAN("3D=") : SPAN("="));
-    buffer_append(out, line_end);
+    if (stray)
+        buffer_append(out, SPAN("3D"));
+    if (line_end.length > 1)
+        buffer_append(out, SPAN("=\r\n"));
+    else
+        buffer_append(out, SPAN("=\n"));
 }
 
 /* Appends one encoded @line, which may end in a soft or hard break, in lines that fit. */
@@ -81,7 +85,7 @@ static void append_wrapped_line(Buffer *out, const Entity *entity, Span line)
     for (bool first = true;; first = false) {
         size_t room = COLUMNS;
 
-        if (entity_line_reads_as_boundary(entity, text) ||
+        if ((span_starts(text, SPAN("-")) && entity_line_reads_as_boundary(entity, text)) ||
             (first ? span_starts(text, SPAN("From ")) : reads_as_from_line(text))) {
             buffer_append_hex(out, "=", *text.data);
             text = span_skip(text, 1);
@@ -96,8 +100,12 @@ static void append_wrapped_line(Buffer *out, const Entity *entity, Span line)
         append_broken(out, span_head(text, length), line_end);
         text = span_skip(text, length);
     }
-    buffer_append(out, text);
-    buffer_append(out, own_end);
+    if (span_end(text) == own_end.data) {
+        buffer_append(out, span_between(text.data, span_end(line)));
+    } else {
+        buffer_append(out, text);
+        buffer_append(out, own_end);
+    }
 }
 
 static void append_wrapped(Buffer *out, const Entity *entity, Span text)
@@ -109,6 +117,7 @@ static void append_wrapped(Buffer *out, const Entity *entity, Span text)
 void quoted_printable_translate_edits(Span source, Span decoded, Edits *edits)
 {
     QuotedPrintableCursor cursor = {.source = source};
+    Span last = {NULL, 0}; /* the text of the last edit, unless it needed more than encoding */
     Edits encoded = edits_new(edits->text.memory);
 
     for (size_t i = 0; i < edits_count(edits); i++) {
@@ -122,11 +131,18 @@ void quoted_printable_translate_edits(Span source, Span decoded, Edits *edits)
                 span_between(old.data, quoted_printable_locate(&cursor, offset + edit->old.length));
 
         /* A stray "=" before "feed://" would become an escape. */
-        if (old.data > source.data && old.data[-1] == '=' &&
-            quoted_printable_opens_with_hex(text.data, span_end(text)))
+        bool follows_stray = old.data > source.data && old.data[-1] == '=' &&
+                             quoted_printable_opens_with_hex(text.data, span_end(text));
+
+        if (!follows_stray && text.data == last.data && text.length == last.length) {
+            edits_repeat(&encoded, old);
+            continue;
+        }
+        if (follows_stray)
             buffer_append(&encoded.text, SPAN("3D"));
         append_encoded(&encoded.text, text);
         edits_commit(&encoded, old);
+        last = follows_stray ? (Span){NULL, 0} : text;
     }
     edits_clear(edits);
     *edits = encoded;

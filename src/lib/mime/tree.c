@@ -186,7 +186,7 @@ static const char *read_fields(Parser *parser, Entity *entity, const char *heade
 }
 
 /* Inlined into the recursion, it would cost the stack a list of ends at each level. */
-__attribute__((noinline)) static void read_header(Parser *parser, Entity *entity, const char *start)
+NEVER_INLINE void read_header(Parser *parser, Entity *entity, const char *start)
 {
     const char *at = start;
 

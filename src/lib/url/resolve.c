@@ -16,7 +16,7 @@ static size_t count_dots(const char *at, const char *end)
  * Divides the reference, which is all in the tail so far, around the dot segments of @path. That
  * is relative, and only a net_loc and a slash come before it.
  */
-static inline void divide_path(UrlMerge *merge, Span path)
+NEVER_INLINE void divide_path(UrlMerge *merge, Span path)
 {
     const char *path_end = span_end(path);
     const char *tail = path.data;
@@ -37,7 +37,7 @@ static inline void divide_path(UrlMerge *merge, Span path)
 }
 
 /* RFC 1808 step 5, and RFC 3986 where the reference's path is empty. */
-static void inherit_path(UrlMerge *merge)
+NEVER_INLINE void inherit_path(UrlMerge *merge)
 {
     const UrlBase *base = merge->base;
     UrlParts own = url_split(merge->tail, base->rules);
@@ -64,7 +64,7 @@ void url_merge_init(UrlMerge *merge, const UrlBase *base, Span reference)
     bool rfc1808 = base->rules == URL_RFC1808;
     Span scheme = url_scheme(reference, base->rules);
 
-    *merge = (UrlMerge){.base = base, .inherited = span_head(base->text, 0), .tail = reference};
+    *merge = (UrlMerge){base, span_head(base->text, 0), {0}, {{0}, 0, false}, reference, false};
     if (scheme.length > 0)
         return;
     if (reference.length == 0 && rfc1808) {
@@ -79,19 +79,22 @@ void url_merge_init(UrlMerge *merge, const UrlBase *base, Span reference)
         net_loc = span_head(merge->tail, 0);
     }
 
-    Span path = url_path(span_skip(merge->tail, net_loc.length), base->rules);
-    if (net_loc.length > 0 || span_starts(path, SPAN("/"))) {
+    Span rest = span_between(span_end(net_loc), span_end(reference));
+    if (net_loc.length > 0 || span_starts(rest, SPAN("/"))) {
         merge->inherited = span_between(
             base->text.data, net_loc.length > 0 ? base->parts.net_loc.data : base->parts.path.data);
         /* RFC 1808 leaves the dot segments of an absolute path alone. */
-        if (!rfc1808 && path.length > 0)
-            divide_path(merge, span_skip(path, 1));
-    } else if (path.length > 0) {
-        merge->in_directory = true;
-        divide_path(merge, path);
-    } else {
-        inherit_path(merge);
+        if (!rfc1808 && span_starts(rest, SPAN("/")))
+            divide_path(merge, span_skip(url_path(rest, URL_RFC3986), 1));
+        return;
     }
+
+    Span path = url_path(rest, base->rules);
+    merge->in_directory = path.length > 0;
+    if (merge->in_directory)
+        divide_path(merge, path);
+    else
+        inherit_path(merge);
 }
 
 /* Takes the last segment, with the slash that ends it, off @path. */

@@ -3,12 +3,11 @@ library_sources += files(
   'entities.c',
   'html.c',
   'open-elements.c',
-  'reader.c',
   'skip.c',
   'values.c',
 )
 
-wide_sources += files('candidates.c')
+wide_sources += files('candidates.c', 'reader.c')
 
 generated_headers += custom_target(
   output: 'entity-table.inc',

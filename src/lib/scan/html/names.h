@@ -134,10 +134,12 @@ static inline guint64 html_name_key(Span name, const char *end)
     guint64 bytes = 0;
 
     if (G_LIKELY(end - name.data >= 8))
-        memcpy(&bytes, name.data, 8);
+        bytes = GUINT64_FROM_LE(bytes_pack(name.data, 8));
     else
-        memcpy(&bytes, name.data, name.length);
-    bytes = GUINT64_FROM_LE(bytes) & G_MAXUINT64 >> (64 - 8 * MIN(name.length, 8));
+        for (size_t i = 0; i < name.length; i++)
+            bytes |= (guint64)(guchar)name.data[i] << 8 * i;
+    if (name.length < 8)
+        bytes &= (G_GUINT64_CONSTANT(1) << 8 * name.length) - 1;
     return bytes | (bytes & G_GUINT64_CONSTANT(0x4040404040404040)) >> 1;
 }
 

@@ -1,6 +1,8 @@
+/* This is a wide file. */
 #include "scan/html/reader.h"
 
 #include "bytes/search.h"
+#include "bytes/stride.h"
 #include "scan/html/candidates.h"
 #include "scan/html/skip.h"
 
@@ -19,42 +21,70 @@ static inline const char *skip_gap(const char *at, const char *end)
     return at;
 }
 
-ALWAYS_INLINE Block mark_before_letters(Block block, G_GNUC_UNUSED const char *set)
-{
-    typedef signed char Signed __attribute__((vector_size(sizeof block)));
+/* One stride of a tag, which serves for the ends of several names and values. */
+typedef struct {
+    const char *at;
+    uint64_t signs; /* all that may end a name, and more */
+    uint64_t quotes;
+} Window;
 
-    return (Block)((Signed)block < '?');
+ALWAYS_INLINE Window window_open(const char *at, const char *end)
+{
+    Stride stride = stride_load_until(at, 0, end);
+    Window window = {at, 0, stride_any(stride, "\"")};
+
+    EACH_VECTOR (i)
+        window.signs |= marks_bits(vector_below(stride.vectors[i], '>' + 1), i);
+    return window;
 }
 
-/* The first of the literal @ends from @at. Most names are all letters, which is quicker to see. */
-ALWAYS_INLINE const char *find_name_end(const char *at, const char *end, const char *ends)
+/* The first byte from @at whose bit is set in *@bits, a member of @window; or @end. */
+ALWAYS_INLINE const char *window_find(Window *window, const uint64_t *bits, const char *at,
+                                      const char *end)
 {
-    at = block_search(at, end, mark_before_letters, NULL);
-    return G_LIKELY(at < end && byte_is_one_of(*at, ends)) ? at : search_any(at, end, ends);
+    while (at - window->at >= STRIDE || *bits >> (at - window->at) == 0) {
+        if (G_UNLIKELY(end - window->at <= STRIDE))
+            return end;
+        at = MAX(at, window->at + STRIDE);
+        *window = window_open(at, end);
+    }
+    return at + first_bit(*bits >> (at - window->at));
 }
 
-/* Reads the attribute whose name starts at @at, and returns its end. */
-ALWAYS_INLINE const char *read_attribute(const char *at, const char *end, Attribute *attribute)
+/* The first of the literal @ends from @at. */
+ALWAYS_INLINE const char *find_name_end(Window *window, const char *at, const char *end,
+                                        const char *ends)
 {
-    const char *name_end = find_name_end(at + 1, end, "=" SPACES "/>");
+    while ((at = window_find(window, &window->signs, at, end)) < end &&
+           G_UNLIKELY(*at != *ends && !byte_is_one_of(*at, ends)))
+        at++;
+    return at;
+}
 
-    attribute->name = span_between(at, name_end);
-    at = name_end;
-    if (G_UNLIKELY(at == end || *at != '=') && ((at = skip_spaces(at, end)) == end || *at != '=')) {
-        attribute->quoting = QUOTING_NO_VALUE;
-        attribute->value = (Span){name_end, 0};
-        return name_end;
-    }
-    if (++at < end && *at != '"')
-        at = skip_spaces(at, end);
-    if (at == end || (*at != '"' && *at != '\'')) {
-        attribute->quoting = QUOTING_BARE;
-        attribute->value = span_between(at, search_any(at, end, SPACES ">"));
-        return span_end(attribute->value);
+/* Reads what follows the name of an attribute, from @at, and returns its end. */
+ALWAYS_INLINE const char *read_value(Window *window, const char *at, const char *end,
+                                     Attribute *attribute)
+{
+    if (G_UNLIKELY(end - at < 2 || memcmp(at, "=\"", 2) != 0)) {
+        const char *equals = skip_spaces(at, end);
+
+        if (equals == end || *equals != '=') {
+            attribute->quoting = QUOTING_NO_VALUE;
+            attribute->value = (Span){at, 0};
+            return at;
+        }
+        at = skip_spaces(equals + 1, end);
+        if (at == end || !byte_is_one_of(*at, "\"'")) {
+            attribute->quoting = QUOTING_BARE;
+            attribute->value = span_between(at, search_any(at, end, SPACES ">"));
+            return span_end(attribute->value);
+        }
+    } else {
+        at++;
     }
 
-    const char *close =
-        *at == '"' ? search_any_far(at + 1, end, "\"") : search_any(at + 1, end, "'");
+    const char *close = *at == '"' ? window_find(window, &window->quotes, at + 1, end)
+                                   : search_any(at + 1, end, "'");
     attribute->quoting = *at == '"' ? QUOTING_DOUBLE : QUOTING_SINGLE;
     attribute->value = span_between(at + 1, close);
     return close < end ? close + 1 : end;
@@ -67,7 +97,10 @@ bool html_take_attribute(Span *attributes, Attribute *attribute)
 
     if (at == end)
         return false;
-    *attributes = span_between(read_attribute(at, end, attribute), end);
+
+    Window window = window_open(at, end);
+    attribute->name = span_between(at, find_name_end(&window, at + 1, end, "=" SPACES "/>"));
+    *attributes = span_between(read_value(&window, span_end(attribute->name), end, attribute), end);
     return true;
 }
 
@@ -83,23 +116,24 @@ Span html_attribute_value(const Token *tag, Span name)
 }
 
 /* Reads the attributes from @at, and keeps the @wanted ones. Returns the tag's ">", or @end. */
-ALWAYS_INLINE const char *read_attributes(const char *at, const char *end, AttributeSet wanted,
-                                          Token *tag)
+ALWAYS_INLINE const char *read_attributes(Window window, const char *at, const char *end,
+                                          AttributeSet wanted, Token *tag)
 {
     const char *last_end = at;
-    size_t count = 0;
+    Attribute *attribute = tag->kept;
 
     while ((at = skip_gap(at, end)) < end && *at != '>') {
-        Attribute *attribute = &tag->kept[count];
+        Span name = span_between(at, find_name_end(&window, at + 1, end, "=" SPACES "/>"));
+        size_t row = html_find_attribute(name, end);
 
-        at = last_end = read_attribute(at, end, attribute);
-
-        size_t row = html_find_attribute(attribute->name, end);
-        attribute->rule = &html_attributes[row];
-        count += wanted >> row & 1;
-        wanted &= ~((AttributeSet)1 << row);
+        at = last_end = read_value(&window, span_end(name), end, attribute);
+        if (wanted >> row & 1) {
+            wanted ^= (AttributeSet)1 << row;
+            attribute->rule = &html_attributes[row];
+            attribute++->name = name;
+        }
     }
-    tag->kept_count = count;
+    tag->kept_count = (size_t)(attribute - tag->kept);
     tag->self_closing = at > last_end && at[-1] == '/';
     return at;
 }
@@ -164,8 +198,8 @@ static void track_element(HtmlReader *reader, Token *tag)
         open_elements_push(
             open, (OpenElement){tag->name, 0, tag->element, space, holds_html(tag, space)});
     if (tag->foreign && !(reader->flags & HTML_ANCHORS))
-        read_attributes(tag->attributes.data, span_end(tag->attributes) + 1,
-                        tag->element->foreign_urls, tag);
+        read_attributes(window_open(tag->attributes.data, reader->end), tag->attributes.data,
+                        reader->end, tag->element->foreign_urls, tag);
 }
 
 /* Hidden markup does not nest, so an inner stretch of it is simply more of the outer one. */
@@ -225,36 +259,48 @@ static void start_special_element(HtmlReader *reader, Token *tag)
     }
 }
 
+/* Does what few tags need: they change how the rest is read, or their element is tracked. */
+NEVER_INLINE void obey_tag(HtmlReader *reader, Token *tag)
+{
+    bool is_end = tag->kind == TOKEN_END_TAG;
+    unsigned traits = tag->element->traits;
+
+    if (is_end && (traits & TRAIT_TEMPLATE) && reader->templates > 0 &&
+        !is_in_hidden_markup(reader))
+        reader->templates--;
+    track_element(reader, tag);
+    if (!is_end && (traits & CHANGES_READING))
+        start_special_element(reader, tag);
+}
+
 /* Reads the tag that opens with @open. False if the document ends inside it. */
 ALWAYS_INLINE bool read_tag(HtmlReader *reader, const char *open, bool is_end, Token *tag)
 {
     const char *end = reader->end;
     const char *name = open + 1 + is_end;
-    const char *name_end = find_name_end(name + 1, end, SPACES "/>");
+    Window window = window_open(name, end);
+    const char *name_end = find_name_end(&window, name, end, SPACES "/>");
     const Element *element = html_find_element(span_between(name, name_end), end);
     AttributeSet wanted =
         reader->flags & HTML_ANCHORS ? html_anchor_attributes : element->html_urls;
-    const char *close = read_attributes(name_end, end, is_end ? 0 : wanted, tag);
 
+    tag->kind = is_end ? TOKEN_END_TAG : TOKEN_START_TAG;
+    tag->source.data = open;
+    tag->name = span_between(name, name_end);
+    tag->element = element;
+    tag->attributes.data = name_end;
+
+    const char *close = read_attributes(window, name_end, end, is_end ? 0 : wanted, tag);
     if (G_UNLIKELY(close == end))
         return false;
     reader->at = close + 1;
-    tag->kind = is_end ? TOKEN_END_TAG : TOKEN_START_TAG;
-    tag->source = span_between(open, close + 1);
+    tag->source.length = (size_t)(close + 1 - tag->source.data);
     tag->content = (Span){close + 1, 0};
-    tag->name = span_between(name, name_end);
-    tag->element = element;
-    tag->attributes = span_between(name_end, close);
+    tag->attributes.length = (size_t)(close - tag->attributes.data);
     tag->foreign = false;
     tag->inert = reader->templates > 0 || is_in_hidden_markup(reader);
-    if (G_LIKELY(!(element->traits & CHANGES_READING) && !is_tracking(reader)))
-        return true;
-    if (is_end && (element->traits & TRAIT_TEMPLATE) && reader->templates > 0 &&
-        !is_in_hidden_markup(reader))
-        reader->templates--;
-    track_element(reader, tag);
-    if (!is_end && (element->traits & CHANGES_READING))
-        start_special_element(reader, tag);
+    if (G_UNLIKELY((tag->element->traits & CHANGES_READING) || is_tracking(reader)))
+        obey_tag(reader, tag);
     return true;
 }
 
@@ -276,7 +322,7 @@ static const char *read_comment(HtmlReader *reader, const char *start)
 }
 
 /* Reads what opens with "<!", "<?" or "</" at @open and is no tag. */
-static void read_declaration(HtmlReader *reader, const char *open, Token *token)
+NEVER_INLINE void read_declaration(HtmlReader *reader, const char *open, Token *token)
 {
     Span rest = span_between(open, reader->end);
     const OpenElements *elements = &reader->open;
@@ -301,13 +347,25 @@ static void read_declaration(HtmlReader *reader, const char *open, Token *token)
 }
 
 /* The text runs out at @at. What is left after that is a tag that was cut short. */
-static void read_end(HtmlReader *reader, const char *at, Token *token)
+NEVER_INLINE void read_end(HtmlReader *reader, const char *at, Token *token)
 {
     token->kind = is_in_hidden_markup(reader) ? TOKEN_COMMENT : TOKEN_END;
     token->source = span_between(at, reader->end);
     reader->at = reader->end;
     if (is_in_hidden_markup(reader))
         leave_hidden_markup(reader);
+}
+
+ALWAYS_INLINE const char *find_opening(const char *at, const char *end)
+{
+    for (;; at += STRIDE) {
+        uint64_t bits = stride_any(stride_load_until(at, 0, end), "<");
+
+        if (bits != 0)
+            return at + first_bit(bits);
+        if (end - at <= STRIDE)
+            return end;
+    }
 }
 
 ALWAYS_INLINE void read_token(HtmlReader *reader, Token *token)
@@ -317,7 +375,7 @@ ALWAYS_INLINE void read_token(HtmlReader *reader, Token *token)
 
     for (const char *open = start;; open++) {
         if (open == end || *open != '<')
-            open = search_any_far(open, end, "<");
+            open = find_opening(open, end);
         token->text_before = span_between(start, open);
         if (G_UNLIKELY(end - open < 3)) {
             token->text_before = span_between(start, end);

@@ -6,6 +6,7 @@
  */
 #pragma once
 
+#include "bytes/wide.h"
 #include "scan/html/open-elements.h"
 #include "scan/reference.h"
 
@@ -70,16 +71,21 @@ struct HtmlReader {
     OpenElements open;
 };
 
-void html_reader_init(HtmlReader *reader, Span document, HtmlFlags flags);
+DECLARE_WIDE(void, html_reader_init, HtmlReader *reader, Span document, HtmlFlags flags);
+#define html_reader_init WIDE(html_reader_init)
 
 /* Reads the next token, and returns its kind. */
-TokenKind html_reader_next(HtmlReader *reader, Token *token);
+DECLARE_WIDE(TokenKind, html_reader_next, HtmlReader *reader, Token *token);
+#define html_reader_next WIDE(html_reader_next)
 
 /* Reads on to a base or style element, or a start tag that may have URLs. False at the end. */
-bool html_reader_find(HtmlReader *reader, Token *tag);
+DECLARE_WIDE(bool, html_reader_find, HtmlReader *reader, Token *tag);
+#define html_reader_find WIDE(html_reader_find)
 
 /* Takes the next attribute off a tag's @attributes, duplicates included. Its rule is not set. */
-bool html_take_attribute(Span *attributes, Attribute *attribute);
+DECLARE_WIDE(bool, html_take_attribute, Span *attributes, Attribute *attribute);
+#define html_take_attribute WIDE(html_take_attribute)
 
 /* The value of the first attribute with the lower-case @name; a span with no data if none. */
-Span html_attribute_value(const Token *tag, Span name);
+DECLARE_WIDE(Span, html_attribute_value, const Token *tag, Span name);
+#define html_attribute_value WIDE(html_attribute_value)
