@@ -1,0 +1,109 @@
+#include "text/html/sheets.h"
+
+#include "bytes/search.h"
+#include "scan/css/token.h"
+#include "text/html/media.h"
+
+/* Takes all up to the brace that closes the present block. Only its own @declarations are read. */
+static void take_block(Span *css, Declarations *declarations)
+{
+    for (size_t depth = 1; depth > 0 && css->length > 0;) {
+        Span statement = css_take_statement(css);
+
+        if (span_ends(statement, SPAN("{")))
+            depth++;
+        else if (depth == 1 && declarations != NULL)
+            declarations_read(declarations, statement);
+        depth -= span_ends(statement, SPAN("}")) ? 1 : 0;
+    }
+}
+
+/* Senders test for a vendor's property to single out one mail program. */
+static bool is_obeyed(const CssToken *keyword, Span condition)
+{
+    if (css_token_is(keyword, "supports"))
+        return !span_in_list_nocase(span_trim(condition), "not* (-*");
+    return css_token_is(keyword, "media") ? media_match(condition) : css_token_is(keyword, "layer");
+}
+
+static void read_sheet(Span css, Rules *rules)
+{
+    for (css = span_skip_bom(css); css.length > 0;) {
+        Span statement = css_take_statement(&css);
+
+        if (!span_ends(statement, SPAN("{")))
+            continue;
+
+        Span prelude = span_head(statement, statement.length - 1);
+        Span rest = prelude;
+        CssToken first = css_take_significant(&rest);
+        Declarations declarations = {0};
+
+        if (first.kind != CSS_AT_KEYWORD)
+            take_block(&css, &declarations);
+        else if (!is_obeyed(&first, rest))
+            take_block(&css, NULL);
+        if (declarations.set != 0)
+            rules_add(rules, prelude, &declarations);
+    }
+}
+
+static void read_linked_sheet(Source *source, const Token *tag, Rules *rules)
+{
+    Span href = html_attribute_value(tag, SPAN("href"));
+    Embedding embedding;
+
+    if (href.length == 0 ||
+        !span_equal_nocase(html_attribute_value(tag, SPAN("rel")), SPAN("stylesheet")))
+        return;
+
+    Reference reference = attribute_reference(href, ROLE_RESOURCE);
+    const Part *part = source_resolve(source, &reference).part;
+    if (part == NULL || part->syntax != SYNTAX_CSS ||
+        !embedding_begin(&embedding, source->presentation, part))
+        return;
+
+    g_auto(Source) sheet;
+    source_open(&sheet, source->presentation, part);
+
+    Span media = html_attribute_value(tag, SPAN("media"));
+    if (media.length == 0 || media_match(media))
+        read_sheet(sheet.text, rules);
+    embedding_end(&embedding, 0);
+}
+
+static void read_style_element(const Token *tag, Rules *rules)
+{
+    Span media = html_attribute_value(tag, SPAN("media"));
+    Span type = html_attribute_value(tag, SPAN("type"));
+    Span css = span_trim(tag->content);
+
+    if ((media.length == 0 || media_match(media)) &&
+        (type.length == 0 || span_equal_nocase(type, SPAN("text/css"))))
+        read_sheet(span_skip(css, span_starts(css, SPAN("<![CDATA[")) ? strlen("<![CDATA[") : 0),
+                   rules);
+}
+
+void sheets_read(Source *source, Rules *rules)
+{
+    const char *end = span_end(source->text);
+    const char *next_style = NULL;
+    const char *next_link = NULL;
+    HtmlReader reader;
+    Token tag;
+
+    html_reader_init(&reader, source->text, source->xml ? HTML_XML : 0);
+    for (;;) {
+        /* Most sheets are at the top, and the rest of the document need not be tokenized. */
+        if (next_style == NULL || next_style < reader.at)
+            next_style = search_text_nocase(reader.at, end, SPAN("<style"));
+        if (next_link == NULL || next_link < reader.at)
+            next_link = search_text_nocase(reader.at, end, SPAN("<link"));
+        if (MIN(next_style, next_link) == end || !html_reader_find(&reader, &tag))
+            return;
+        if (!tag.inert && (tag.element->traits & TRAIT_STYLE))
+            read_style_element(&tag, rules);
+        else if (!tag.inert && span_equal_nocase(tag.name, SPAN("link")))
+            read_linked_sheet(source, &tag, rules);
+    }
+}

@@ -1,0 +1,18 @@
+library_sources += files(
+  'characters.c',
+  'flow.c',
+  'grid.c',
+  'links.c',
+  'numbering.c',
+  'plain.c',
+  'printer.c',
+  'render.c',
+  'shown.c',
+  'tables.c',
+  'typeset.c',
+  'wrap.c',
+)
+
+loaded_libraries += {'libunibreak': 'unibreak'}
+
+subdir('html')
