@@ -13,6 +13,8 @@ _basemail() {
 
     if [[ $previous == --to || $previous == --prefer ]]; then
         words=$("$1" "$command" --help | sed -n "s/^  $previous=\([a-z|]*\).*/\1/p" | tr '|' ' ')
+    elif [[ $previous == --color ]]; then
+        words='auto always never'
     elif [[ $previous == --rules ]]; then
         words='auto rfc1808 rfc3986'
     elif [[ $previous == --format ]]; then

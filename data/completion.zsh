@@ -15,6 +15,7 @@ options=(${(f)"$($program $command --help | sed -n '
     s/^  \(--[a-z-]*=\)\([a-z][a-z]*\)|\{0,1\}\([a-z]*\)  *\(.*\)/\1[\4]:value:(\2 \3)/p
     s/^  \(-., \)\{0,1\}\(--[a-z-]*=\)\([A-Z]*\)  *\(.*\)/*\2[\4]:\3:/p
     s/^  \(-., \)\{0,1\}\(--[a-z-]*\)  *\(.*\)/\2[\3]/p')"})
+options=("${(@)options/%:WHEN:/:when:(auto always never)}")
 options=("${(@)options/%:RULES:/:rules:(auto rfc1808 rfc3986)}")
 options=("${(@)options/%:FORMAT:/:format:(auto message mbox html css text)}")
 options=("${(@)options/%:KINDS:/:kinds:_values -s , kind link image style script frame media form header other}")

@@ -653,6 +653,53 @@ typedef enum /*< flags >*/ {
 GBytes *basemail_render_page(const BasemailOptions *options, GBytes *input, BasemailPageFlags flags,
                              char **omissions, GError **error);
 
+/* Text */
+
+/**
+ * BasemailTextFlags:
+ * @BASEMAIL_TEXT_DEFAULT: write no control character but the line feed
+ * @BASEMAIL_TEXT_COLOUR: set off headings, links and warnings with a terminal's SGR sequences
+ * @BASEMAIL_TEXT_HYPERLINKS: make each link a terminal's OSC 8 hyperlink too
+ */
+typedef enum /*< flags >*/ {
+    BASEMAIL_TEXT_DEFAULT = 0,
+    BASEMAIL_TEXT_COLOUR = 1 << 0,
+    BASEMAIL_TEXT_HYPERLINKS = 1 << 1,
+} BasemailTextFlags;
+
+/**
+ * basemail_render_text:
+ * @options: (nullable): how to read @input
+ * @input: one message or saved page, or a bare part
+ * @shown: what is shown, as for a page
+ * @width: the columns of a line, from 10 to 10,000, or 0 for 80. Any other is brought within those.
+ * @flags: what a terminal is asked to do
+ * @omissions: (out) (optional) (nullable) (transfer full): as for basemail_render_page()
+ *
+ * Writes what the page of @input shows in a wide window as UTF-8 text. A link is its words and a
+ * number, and the text ends with one line of `[number] URL` for each distinct URL. Nothing in
+ * @input can control a terminal or pass for one of those lines.
+ *
+ * Returns: (transfer full): the text, or %NULL on error
+ */
+GBytes *basemail_render_text(const BasemailOptions *options, GBytes *input, BasemailPageFlags shown,
+                             guint width, BasemailTextFlags flags, char **omissions,
+                             GError **error);
+
+/**
+ * basemail_visit_shown:
+ * @options: (nullable): how to read @input
+ * @shown: what is shown, as for a page
+ * @on_reference: (scope call) (closure user_data): called once for each URL
+ * @omissions: (out) (optional) (nullable) (transfer full): as for basemail_render_page()
+ *
+ * Reports the URLs that basemail_render_text() numbers, in that order and spelling. Each reference
+ * is the first link to its URL, with the text and warnings of the most telling one.
+ */
+gboolean basemail_visit_shown(const BasemailOptions *options, GBytes *input,
+                              BasemailPageFlags shown, BasemailReferenceFunc on_reference,
+                              gpointer user_data, char **omissions, GError **error);
+
 /* GLib's types */
 
 GType basemail_error_get_type(void);
@@ -665,6 +712,7 @@ GType basemail_kind_get_type(void);
 GType basemail_changes_get_type(void);
 GType basemail_warnings_get_type(void);
 GType basemail_page_flags_get_type(void);
+GType basemail_text_flags_get_type(void);
 
 #define BASEMAIL_TYPE_ERROR (basemail_error_get_type())
 #define BASEMAIL_TYPE_RULES (basemail_rules_get_type())
@@ -676,6 +724,7 @@ GType basemail_page_flags_get_type(void);
 #define BASEMAIL_TYPE_CHANGES (basemail_changes_get_type())
 #define BASEMAIL_TYPE_WARNINGS (basemail_warnings_get_type())
 #define BASEMAIL_TYPE_PAGE_FLAGS (basemail_page_flags_get_type())
+#define BASEMAIL_TYPE_TEXT_FLAGS (basemail_text_flags_get_type())
 #define BASEMAIL_TYPE_URL (basemail_url_get_type())
 #define BASEMAIL_TYPE_MAP (basemail_map_get_type())
 #define BASEMAIL_TYPE_OPTIONS (basemail_options_get_type())

@@ -5,17 +5,22 @@
 #include "convert/convert.h"
 #include "io/output-file.h"
 #include "mailbox/as-sent.h"
-#include "site/site.h"
 
 #include <malloc.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #define REUSED_MEMORY (16 << 20)
+#define NARROWEST_TEXT 10
+#define WIDEST_TEXT 10000
 
 static struct {
     guint64 message; /* 0 for the only one */
     const char *output;
     bool open;
+    bool as_text;
+    guint64 width;      /* or 0 */
+    const char *colour; /* or NULL */
 } given;
 
 static bool parse_message(const char *number, GError **error)
@@ -24,9 +29,33 @@ static bool parse_message(const char *number, GError **error)
            option_reject(error, "--message", number, "a number from 1");
 }
 
+static bool parse_form(const char *name, GError **error)
+{
+    given.as_text = g_ascii_strcasecmp(name, "text") == 0;
+    return given.as_text || g_ascii_strcasecmp(name, "html") == 0 ||
+           option_reject(error, "--to", name, "html or text");
+}
+
+static bool parse_width(const char *number, GError **error)
+{
+    return g_ascii_string_to_unsigned(number, 10, NARROWEST_TEXT, WIDEST_TEXT, &given.width,
+                                      NULL) ||
+           option_reject(error, "--width", number, "a number from 10 to 10000");
+}
+
+static bool parse_colour(const char *when, GError **error)
+{
+    given.colour = when;
+    return span_in_list_nocase(span_of_string(when), "auto always never") ||
+           option_reject(error, "--color", when, "auto, always or never");
+}
+
 static const Option options[] = {
+    {"to", 0, "html|text", "Write a page, or text for a pager", .parse = parse_form},
+    {"width", 0, "N", "Wrap the text at N columns, not the terminal's", .parse = parse_width},
+    {"color", 0, "WHEN", "Colour the text: auto, always or never", .parse = parse_colour},
     {"message", 0, "N", "Show message N of an mbox or folder", .parse = parse_message},
-    {"output", 'o', "FILE", "Write the page to FILE", .text = &given.output},
+    {"output", 'o', "FILE", "Write to FILE", .text = &given.output},
     {"open", 0, NULL, "Show the page in $BROWSER or with xdg-open", .flag = &given.open},
     {0},
 };
@@ -68,18 +97,63 @@ static void note_source(Search *search, const char *path)
                                          : stat(path, &search->source)) == 0;
 }
 
+/* The columns of the terminal at @descriptor, or 0. */
+static guint terminal_width(int descriptor)
+{
+    struct winsize size = {0};
+
+    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+}
+
+/* A mail program says in COLUMNS how wide its pager is. A pager in a pipe shares our stderr. */
+static guint text_width(void)
+{
+    const char *columns = g_getenv("COLUMNS");
+    guint64 width = given.width;
+    struct stat output;
+
+    if (width > 0 || operand_path(given.output) != NULL)
+        return (guint)width;
+    if ((width = terminal_width(STDOUT_FILENO)) > 0 ||
+        (columns != NULL && g_ascii_string_to_unsigned(columns, 10, 1, G_MAXUINT, &width, NULL)))
+        return (guint)width;
+    return fstat(STDOUT_FILENO, &output) == 0 && S_ISFIFO(output.st_mode)
+               ? terminal_width(STDERR_FILENO)
+               : 0;
+}
+
+static BasemailTextFlags text_flags(void)
+{
+    const char *no_colour = g_getenv("NO_COLOR");
+    bool is_wanted = operand_path(given.output) == NULL && isatty(STDOUT_FILENO) &&
+                     (no_colour == NULL || *no_colour == '\0') &&
+                     g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+
+    if (given.colour != NULL && g_ascii_strcasecmp(given.colour, "auto") != 0)
+        is_wanted = g_ascii_strcasecmp(given.colour, "always") == 0;
+    return is_wanted ? BASEMAIL_TEXT_COLOUR | BASEMAIL_TEXT_HYPERLINKS : BASEMAIL_TEXT_DEFAULT;
+}
+
 static void render(Search *search, Message *message)
 {
     g_autoptr(GBytes) sent =
         message_as_sent(message->bytes, message->path, message->in_mbox, &search->error);
-    Message shown = *message;
+    BasemailPageFlags flags = settings_page_flags(search->settings);
+    g_autofree char *omissions = NULL;
 
-    shown.bytes = sent;
     if (given.output != NULL)
         note_source(search, message->path);
-    if (sent != NULL)
-        search->page = site_render(&search->settings->run, &shown,
-                                   settings_page_flags(search->settings), &search->error);
+    if (sent == NULL)
+        return;
+    search->page = given.as_text ? basemail_render_text(message->options, sent, flags, text_width(),
+                                                        text_flags(), &omissions, &search->error)
+                                 : basemail_render_page(message->options, sent, flags, &omissions,
+                                                        &search->error);
+    if (omissions != NULL) {
+        message->totals->incomplete++;
+        run_notice(&search->settings->run, NOTICE_WARNINGS, "%s: message %" G_GUINT64_FORMAT ": %s",
+                   message->path, message->number, omissions);
+    }
 }
 
 static bool consider(Message *message, void *data, G_GNUC_UNUSED GError **error)
@@ -156,6 +230,9 @@ static int run_view(Settings *settings, char **operands)
             "view", "'%s' is one file too many; for several, use convert --to html", operands[1]);
     if (given.open && given.output != NULL)
         return status_of_usage("view", "give -o or --open, not both");
+    if (given.as_text ? given.open : given.width > 0 || given.colour != NULL)
+        return status_of_usage("view", given.as_text ? "--open shows a page, and not --to text"
+                                                     : "--width and --color need --to text");
     /* One part after another is decoded and freed. Memory that is kept is not faulted in again. */
     mallopt(M_MMAP_THRESHOLD, REUSED_MEMORY);
     mallopt(M_TRIM_THRESHOLD, REUSED_MEMORY);
@@ -177,10 +254,10 @@ static int run_view(Settings *settings, char **operands)
 const Command view_command = {
     .name = "view",
     .operands = "[FILE]",
-    .summary = "Write a message or saved page as one safe, self-contained HTML page",
+    .summary = "Write a message or saved page as one safe HTML page, or as text",
     .examples = "  basemail view --open message.eml\n"
                 "  basemail view --message 3 -o page.html inbox.mbox\n"
-                "  basemail view --no-headers < message.eml | w3m -T text/html",
+                "  basemail view --to text message.eml | less",
     .options = {options, page_options, target_options, base_options, rules_options, run_options},
     .unlisted = "jobs",
     .run = run_view,

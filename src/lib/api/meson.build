@@ -7,6 +7,7 @@ library_sources += files(
   'page.c',
   'rewrite.c',
   'target-options.c',
+  'text.c',
   'types.c',
   'url.c',
   'version.c',

@@ -43,6 +43,6 @@ gboolean basemail_visit_shown(const BasemailOptions *options, GBytes *input,
     g_auto(Call) call;
     call_init(&call, options, span_of_bytes(input), &memory);
 
-    return finish(&call, shown_links_report(input, shown, &call, on_reference, user_data), omissions,
-                  error);
+    return finish(&call, shown_links_report(input, shown, &call, on_reference, user_data),
+                  omissions, error);
 }

@@ -28,6 +28,16 @@ typedef struct {
     bool has_unknown_base; /* it is in a frame with a base element of its own */
 } Reference;
 
+/* The URL in an HTML attribute that holds only that. */
+static inline Reference attribute_reference(Span value, Role role)
+{
+    return (Reference){
+        .raw = span_trim(value),
+        .place = {.language = LANGUAGE_HTML, .attribute = QUOTING_DOUBLE},
+        .role = role,
+    };
+}
+
 typedef struct {
     void (*found)(const Reference *reference, void *data);
     void *data;

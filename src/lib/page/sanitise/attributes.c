@@ -22,15 +22,6 @@ typedef struct {
     const char *size; /* where the size of the last candidate starts, if it was written */
 } Srcset;
 
-Reference attribute_reference(Span value, Role role)
-{
-    return (Reference){
-        .raw = span_trim(value),
-        .place = {.language = LANGUAGE_HTML, .attribute = QUOTING_DOUBLE},
-        .role = role,
-    };
-}
-
 static bool write_image(TagWriter *tag, const Reference *reference)
 {
     ResourceOutcome outcome =

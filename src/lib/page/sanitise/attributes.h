@@ -20,6 +20,3 @@ typedef struct {
 /* Adds them to the start tag that was just written. @element says what the URLs are for. */
 void attributes_write(AttributeWriter *writer, const Token *token, AllowedElement element,
                       Writer *out);
-
-/* The URL in an attribute that holds only that. */
-Reference attribute_reference(Span value, Role role);
