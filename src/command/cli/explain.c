@@ -1,9 +1,8 @@
 #include "cli/command.h"
 #include "cli/streams.h"
+#include "cli/terminal.h"
 #include "convert/long-text.h"
 #include "io/text.h"
-
-#include <unistd.h>
 
 #define BOLD "1"
 #define DIM "2"
@@ -122,14 +121,6 @@ static void draw_reference(const BasemailReference *reference, void *data)
     message_flush(drawing->message);
 }
 
-static bool wants_colour(void)
-{
-    const char *no_colour = g_getenv("NO_COLOR");
-
-    return isatty(STDOUT_FILENO) && (no_colour == NULL || *no_colour == '\0') &&
-           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
-}
-
 static bool draw_message(Message *message, void *data, GError **error)
 {
     Drawing drawing = {message, message->out, *(const bool *)data, 0};
@@ -142,7 +133,7 @@ static int run_explain(Settings *settings, char **operands)
 {
     static bool has_colour;
 
-    has_colour = wants_colour();
+    has_colour = terminal_wants_colour();
     settings->run.task = (Task){.work = draw_message, .data = &has_colour, .only_lists = true};
     return stdout_list(settings, operands);
 }

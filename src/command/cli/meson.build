@@ -15,6 +15,7 @@ command_sources += files(
   'streams.c',
   'summary.c',
   'target-options.c',
+  'terminal.c',
   'undo.c',
   'view.c',
 )

@@ -2,12 +2,12 @@
 #include "cli/command.h"
 #include "cli/status.h"
 #include "cli/streams.h"
+#include "cli/terminal.h"
 #include "convert/convert.h"
 #include "io/output-file.h"
 #include "mailbox/as-sent.h"
 
 #include <malloc.h>
-#include <sys/ioctl.h>
 #include <unistd.h>
 
 #define REUSED_MEMORY (16 << 20)
@@ -97,37 +97,15 @@ static void note_source(Search *search, const char *path)
                                          : stat(path, &search->source)) == 0;
 }
 
-/* The columns of the terminal at @descriptor, or 0. */
-static guint terminal_width(int descriptor)
-{
-    struct winsize size = {0};
-
-    return ioctl(descriptor, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
-}
-
-/* A mail program says in COLUMNS how wide its pager is. A pager in a pipe shares our stderr. */
 static guint text_width(void)
 {
-    const char *columns = g_getenv("COLUMNS");
-    guint64 width = given.width;
-    struct stat output;
-
-    if (width > 0 || operand_path(given.output) != NULL)
-        return (guint)width;
-    if ((width = terminal_width(STDOUT_FILENO)) > 0 ||
-        (columns != NULL && g_ascii_string_to_unsigned(columns, 10, 1, G_MAXUINT, &width, NULL)))
-        return (guint)width;
-    return fstat(STDOUT_FILENO, &output) == 0 && S_ISFIFO(output.st_mode)
-               ? terminal_width(STDERR_FILENO)
-               : 0;
+    return given.width > 0 || operand_path(given.output) != NULL ? (guint)given.width
+                                                                 : terminal_width();
 }
 
 static BasemailTextFlags text_flags(void)
 {
-    const char *no_colour = g_getenv("NO_COLOR");
-    bool is_wanted = operand_path(given.output) == NULL && isatty(STDOUT_FILENO) &&
-                     (no_colour == NULL || *no_colour == '\0') &&
-                     g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    bool is_wanted = operand_path(given.output) == NULL && terminal_wants_colour();
 
     if (given.colour != NULL && g_ascii_strcasecmp(given.colour, "auto") != 0)
         is_wanted = g_ascii_strcasecmp(given.colour, "always") == 0;
