@@ -22,7 +22,7 @@ typedef struct {
     Labels labels;
     const Sink *sink; /* NULL until the last reading */
     TextScanner prose;
-    const char *reported; /* how far */
+    const char *emitted; /* the end of the last reference */
 } MarkdownScan;
 
 typedef struct {
@@ -51,27 +51,28 @@ typedef struct {
     MarkdownDestination destination;
 } InlineLink;
 
-static void report_bare_urls(MarkdownScan *scan, const char *until)
+static void emit_bare_urls(MarkdownScan *scan, const char *until)
 {
-    text_scanner_scan_bare(&scan->prose, span_between(scan->reported, until));
+    text_scanner_scan_bare(&scan->prose, span_between(scan->emitted, until));
 }
 
 /* A <URL:...> counts only where it is an autolink. Elsewhere it is code, or part of other markup.
  */
-static void report_wrapper(const Inlines *inlines, Span wrapper)
+static void emit_wrapper(const Inlines *inlines, Span wrapper)
 {
     MarkdownScan *scan = inlines->scan;
 
     if (scan->sink == NULL)
         return;
     wrapper = text_block_locate(inlines->block, wrapper);
-    report_bare_urls(scan, wrapper.data);
+    emit_bare_urls(scan, wrapper.data);
     text_scanner_scan(&scan->prose, wrapper);
-    scan->reported = span_end(wrapper);
+    scan->emitted = span_end(wrapper);
 }
 
 /* Reports the bare URLs up to @markup, and then the link, whose destination follows that. */
-static void report(MarkdownScan *scan, const TextBlock *block, const char *markup, InlineLink link)
+static void emit_link(MarkdownScan *scan, const TextBlock *block, const char *markup,
+                      InlineLink link)
 {
     if (scan->sink == NULL)
         return;
@@ -91,10 +92,10 @@ static void report(MarkdownScan *scan, const TextBlock *block, const char *marku
             },
     };
 
-    report_bare_urls(scan, text_block_locate(block, (Span){markup, 0}).data);
+    emit_bare_urls(scan, text_block_locate(block, (Span){markup, 0}).data);
     if (!uuencoded_blocks_touch(&scan->prose.uuencoded, url))
         emit(&emitter, url);
-    scan->reported = span_end(url);
+    scan->emitted = span_end(url);
 }
 
 static const char *skip_backticks(const char *at, const char *end)
@@ -162,7 +163,7 @@ static const char *skip_angle_brackets(Inlines *inlines, const char *at)
     const char *after = skip_autolink(at, inlines->end);
 
     if (after != NULL && span_starts_nocase(span_between(at, after), TEXT_WRAPPER_OPENING))
-        report_wrapper(inlines, span_between(at, after));
+        emit_wrapper(inlines, span_between(at, after));
     if (after == NULL && inlines->scan->dialect == MARKDOWN_COMMONMARK)
         after = raw_html_skip(span_between(at, inlines->end), &inlines->unclosed_html);
     return after != NULL ? after : at + 1;
@@ -192,7 +193,7 @@ static Opener take_opener(Inlines *inlines)
 }
 
 /* Takes the "[label]" or "[]", if any, that makes a link of @text. NULL if it is no link. */
-static Label *take_label(Inlines *inlines, Span text, Span *rest)
+static StringEntry *take_label(Inlines *inlines, Span text, Span *rest)
 {
     Span after = *rest;
     Span name = SPAN("");
@@ -205,7 +206,7 @@ static Label *take_label(Inlines *inlines, Span text, Span *rest)
         markdown_take_label(&own, &name);
     }
 
-    Label *label = name.length > 0 ? labels_find(&inlines->scan->labels, name) : NULL;
+    StringEntry *label = name.length > 0 ? labels_find(&inlines->scan->labels, name) : NULL;
     if (label != NULL)
         *rest = after;
     return label;
@@ -223,13 +224,14 @@ static const char *close_bracket(Inlines *inlines, const char *at)
     /* In html2text's links, the text may hold a stray "]" or start in an earlier paragraph. */
     if ((opener.text != NULL || scan->dialect == MARKDOWN_HTML2TEXT) &&
         markdown_take_target(&rest, scan->dialect, &link.destination)) {
-        report(scan, inlines->block, at, link);
+        emit_link(scan, inlines->block, at, link);
     } else {
-        Label *label = opener.text != NULL ? take_label(inlines, text, &rest) : NULL;
+        StringEntry *label = opener.text != NULL ? take_label(inlines, text, &rest) : NULL;
         if (label == NULL)
             return at + 1;
-        if (label->text.data == NULL)
-            *label = (Label){label->key, link.text, link.is_image};
+        if (!(label->flags & LABEL_USED))
+            *label = (StringEntry){label->key, link.text, NULL,
+                                   LABEL_USED | (link.is_image ? LABEL_OF_IMAGE : 0)};
     }
     if (!opener.is_image)
         inlines->last_link = at;
@@ -280,12 +282,12 @@ static void read_links(const TextBlock *block, void *data)
 
     for (MarkdownDestination destination;
          markdown_take_definition(&rest, scan->dialect, &name, &destination);) {
-        const Label *label = labels_find(&scan->labels, name);
+        const StringEntry *label = labels_find(&scan->labels, name);
         InlineLink link = {.destination = destination};
 
         if (label != NULL)
-            link = (InlineLink){label->text, label->is_image, destination};
-        report(scan, block, span_end(name), link);
+            link = (InlineLink){label->value, (label->flags & LABEL_OF_IMAGE) != 0, destination};
+        emit_link(scan, block, span_end(name), link);
     }
     read_inlines(scan, block, rest);
 }
@@ -294,18 +296,19 @@ void markdown_scan(Span text, MarkdownDialect dialect, TextRules rules, const Si
 {
     MarkdownScan scan = {
         .dialect = dialect,
-        .labels = labels_new(sink->memory),
+        .labels = {string_table_new(sink->memory), buffer_new(sink->memory)},
         .prose = text_scanner_new(text, rules, sink),
-        .reported = text.data,
+        .emitted = text.data,
     };
 
     if (span_has_text(text, SPAN("]:")))
         markdown_read_blocks(text, dialect, sink->memory, read_labels, &scan);
-    labels_sort(&scan.labels);
-    if (labels_count(&scan.labels) > 0)
+    string_table_seal(&scan.labels.table);
+    if (!string_table_is_empty(&scan.labels.table))
         markdown_read_blocks(text, dialect, sink->memory, read_links, &scan);
     scan.sink = sink;
     markdown_read_blocks(text, dialect, sink->memory, read_links, &scan);
-    report_bare_urls(&scan, span_end(text));
-    labels_clear(&scan.labels);
+    emit_bare_urls(&scan, span_end(text));
+    string_table_clear(&scan.labels.table);
+    buffer_clear(&scan.labels.key);
 }

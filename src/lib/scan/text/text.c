@@ -110,7 +110,7 @@ static const char *find_word_end(const TextScanner *scanner, const char *at, con
     return at;
 }
 
-static void report(TextScanner *scanner, Span url, bool is_wrapper)
+static void emit_url(TextScanner *scanner, Span url, bool is_wrapper)
 {
     scanner->emitter.reference.place.inner_quote = is_wrapper ? '<' : '\0';
     if (!uuencoded_blocks_touch(&scanner->uuencoded, url))
@@ -146,7 +146,7 @@ void text_scanner_scan_bare(TextScanner *scanner, Span stretch)
                                 scheme.data > scanner->text.data && scheme.data[-1] == '_');
         }
         if (url.length > scheme.length + 2)
-            report(scanner, url, false);
+            emit_url(scanner, url, false);
         stretch = span_between(MAX(span_end(url), span_end(scheme)), end);
     }
 }
@@ -169,7 +169,7 @@ void text_scanner_scan(TextScanner *scanner, Span stretch)
         text_scanner_scan_bare(
             scanner, span_between(stretch.data, inside.data - TEXT_WRAPPER_OPENING.length));
         /* An empty URL stands on the first line, as the ">" may also mark its line as quoted. */
-        report(scanner, url.length > 0 ? url : span_head(inside, 0), true);
+        emit_url(scanner, url.length > 0 ? url : span_head(inside, 0), true);
         stretch = span_between(closing, span_end(stretch));
     }
     text_scanner_scan_bare(scanner, stretch);
