@@ -2,6 +2,7 @@
 
 #include "call/options.h"
 #include "support/survey.h"
+#include "target/retarget.h"
 
 #include <stdlib.h>
 
@@ -174,16 +175,20 @@ static void check_output(const BasemailOptions *options, const Survey *before, G
     }
 }
 
-/* The input chooses one callback, because all four would halve the speed of fuzzing. */
-static void check_callback(const BasemailOptions *options, const Survey *before, GBytes *usual)
+static void check_callback(const BasemailOptions *options, const Survey *before, GBytes *usual,
+                           Answer policy)
 {
-    Answer policy = (Answer)(g_bytes_hash(before->input) % (ANSWER_MIXED + 1));
     g_autoptr(GBytes) output = rewrite(options, before->input, &policy);
 
     if (policy == ANSWER_USUAL)
         g_assert_true(output != NULL && g_bytes_equal(output, usual));
     else if (output != NULL)
         check_output(options, before, output, policy);
+}
+
+static bool changes_links_without_a_base(const BasemailOptions *options)
+{
+    return options != NULL && (options->default_scheme != NULL || options_retarget(options));
 }
 
 static void check_bytes(const BasemailOptions *options, GBytes *input)
@@ -201,13 +206,18 @@ static void check_bytes(const BasemailOptions *options, GBytes *input)
     } else {
         g_autoptr(GBytes) again = rewrite(options, output, NULL);
 
-        g_assert_true(before.has_base || (options != NULL && options->default_scheme != NULL));
+        g_assert_true(before.has_base || changes_links_without_a_base(options));
         g_assert_true(before.resolved > 0 || before.has_base_element);
         g_assert_true(again == NULL || g_bytes_equal(again, output));
         check_output(options, &before, output, ANSWER_USUAL);
     }
-    if (before.links->len > 0)
-        check_callback(options, &before, output);
+    if (before.links->len == 0)
+        return;
+
+    /* The input chooses one of the other callbacks, because all would slow fuzzing down. */
+    static const Answer others[] = {ANSWER_USUAL, ANSWER_KEEP, ANSWER_MIXED};
+    check_callback(options, &before, output, others[g_bytes_hash(input) % G_N_ELEMENTS(others)]);
+    check_callback(options, &before, output, ANSWER_REPLACE);
 }
 
 void promises_check(const BasemailOptions *options, Span text)

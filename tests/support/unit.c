@@ -44,6 +44,8 @@ static void apply(BasemailOptions *options, const char *name, const char *value)
         basemail_options_set_keep_dkim(options, FALSE);
     else if (strcmp(name, "strip-base") == 0)
         basemail_options_set_strip_base(options, TRUE);
+    else if (strcmp(name, "strip-tracking") == 0)
+        basemail_options_set_strip_tracking(options, TRUE);
     else
         fail_msg("no option %s", name);
 }

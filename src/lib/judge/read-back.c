@@ -7,15 +7,15 @@
 
 const LanguageRisks language_risks[] = {
     /* Any byte can be part of an encoded-word, whose third question mark has "=" after it. */
-    [LANGUAGE_HEADER] = {NULL, "http://a/?=a?=a?=a"},
+    [LANGUAGE_HEADER] = {NULL, {"http://a/", "http://a/?=a?=a?=a", "?=a?=a?=a"}},
     /* A line end has quote marks after it. */
-    [LANGUAGE_TEXT] = {"\n", "http://a/"},
-    [LANGUAGE_URI_LIST] = {"", NULL},
+    [LANGUAGE_TEXT] = {"\n", {"http://a/"}},
+    [LANGUAGE_URI_LIST] = {"", {NULL}},
     /* The end of a comment, of CDATA or of a style element counts even inside a URL. */
-    [LANGUAGE_HTML] = {"<>", "http://a/"},
-    [LANGUAGE_CSS] = {"", NULL},
+    [LANGUAGE_HTML] = {"<>", {"http://a/"}},
+    [LANGUAGE_CSS] = {"", {NULL}},
     /* Even the length of a URL counts, since that of a label is limited. */
-    [LANGUAGE_MARKDOWN] = {NULL, "http://a/)))"},
+    [LANGUAGE_MARKDOWN] = {NULL, {"http://a/", "http://a/)))"}},
 };
 
 bool link_has_active_bytes(const Link *link)
@@ -123,7 +123,7 @@ struct Check {
     size_t blamed_until; /* no landmark is looked at twice for blame */
 };
 
-static void report_landmark(Check *check, Span span, guint32 setting, const Reference *reference)
+static void meet_landmark(Check *check, Span span, guint32 setting, const Reference *reference)
 {
     guint32 start = (guint32)(span.data - check->text.data);
 
@@ -131,35 +131,35 @@ static void report_landmark(Check *check, Span span, guint32 setting, const Refe
                  reference);
 }
 
-static void report_words(Check *check, const char *until)
+static void meet_words(Check *check, const char *until)
 {
     for (; check->word.length > 0 && check->word.data < until;
          check->word = words_find(span_between(span_end(check->word), span_end(check->text))))
-        report_landmark(check, check->word, SETTING_OF_WORD, NULL);
+        meet_landmark(check, check->word, SETTING_OF_WORD, NULL);
 }
 
 static void follow_quote_depth(Check *check, const char *at)
 {
     const char *line = search_line_start(check->reached, MAX(at, check->reached));
 
-    if (line > check->reached)
+    if (line > check->reached || check->reached == span_skip_bom(check->text).data)
         check->quote_depth = quote_marks_read(line, span_end(check->text), SIZE_MAX).depth;
     check->reached = MAX(at, check->reached);
 }
 
-static void report_reference(const Reference *reference, void *data)
+static void meet_reference(const Reference *reference, void *data)
 {
     Check *check = data;
     Language language = check->proofs->language;
     Place place = reference->place;
 
-    report_words(check, reference->raw.data);
+    meet_words(check, reference->raw.data);
     if (language == LANGUAGE_TEXT || language == LANGUAGE_MARKDOWN)
         follow_quote_depth(check, span_end(reference->raw));
-    report_landmark(check, reference->raw,
-                    (guint32)check->quote_depth << 16 | (guint32)(guchar)place.inner_quote << 8 |
-                        place.language << 4 | reference->role,
-                    reference);
+    meet_landmark(check, reference->raw,
+                  (guint32)check->quote_depth << 16 | (guint32)(guchar)place.inner_quote << 8 |
+                      place.language << 4 | reference->role,
+                  reference);
 }
 
 static void find_landmarks(Check *check, Span text,
@@ -171,11 +171,10 @@ static void find_landmarks(Check *check, Span text,
     check->found = found;
     check->word = proofs->language == LANGUAGE_HEADER ? words_find(text) : SPAN("");
     check->reached = span_skip_bom(text).data;
-    check->quote_depth = quote_marks_read(check->reached, span_end(text), SIZE_MAX).depth;
     check->next = 0;
     check->shift = 0;
-    proofs->scan(proofs->data, text, &(Sink){report_reference, check, check->landmarks.memory});
-    report_words(check, span_end(text));
+    proofs->scan(proofs->data, text, &(Sink){meet_reference, check, check->landmarks.memory});
+    meet_words(check, span_end(text));
 }
 
 static void note_landmark(Check *check, Landmark landmark, const Reference *reference)
@@ -214,6 +213,21 @@ static Draft *draft_at(const Check *check, size_t index)
 /* After these, the blame reaches 16 times further in each round. That keeps the rounds few. */
 #define NEAR_ROUNDS 4
 
+/* Blames the drafts from the landmark @start up to @end, or only the first. False if there is none.
+ */
+static bool blame(const Check *check, size_t start, size_t end)
+{
+    bool has_any = false;
+
+    for (size_t i = start; i < end && !(has_any && check->round < SPARING_ROUNDS); i++) {
+        if (draft_at(check, i) != NULL) {
+            draft_at(check, i)->state = DRAFT_BLAMED;
+            has_any = true;
+        }
+    }
+    return has_any;
+}
+
 /* Ends the run of faults. If it has no draft, the one before it is to blame. */
 static void blame_run(Check *check)
 {
@@ -223,15 +237,11 @@ static void blame_run(Check *check)
     guint64 reach = check->round < NEAR_ROUNDS ? 0 : 1ULL << 4 * MIN(check->round - NEAR_ROUNDS, 8);
     size_t end = (size_t)MIN(check->next + reach, count_landmarks(check));
     size_t start = MAX(check->fault, check->blamed_until);
-    Draft *blamed = NULL;
 
-    for (size_t i = start; i < end && (blamed == NULL || check->round >= SPARING_ROUNDS); i++) {
-        if (draft_at(check, i) != NULL)
-            (blamed = draft_at(check, i))->state = DRAFT_BLAMED;
-    }
-    for (size_t i = start; i > check->blamed_until && (blamed == NULL || start - i < reach); i--) {
-        if (draft_at(check, i - 1) != NULL)
-            (blamed = draft_at(check, i - 1))->state = DRAFT_BLAMED;
+    if (!blame(check, start, end)) {
+        while (start > check->blamed_until && draft_at(check, --start) == NULL)
+            continue;
+        blame(check, start - (size_t)MIN(reach, start - check->blamed_until), end);
     }
     check->has_faults = true;
     check->blamed_until = end;

@@ -32,15 +32,9 @@ typedef struct {
     Buffer scratch;
 } Drafts;
 
-/* The edits that may be tried on all the links of a passage at once. */
-typedef enum {
-    ATTEMPT_USUAL,          /* those that a rewrite makes by itself */
-    ATTEMPT_TRIAL,          /* the trial URL in the place of each link */
-    ATTEMPT_TRIAL_APPENDED, /* the same after the link's own URL, which may leave something open */
-    ATTEMPT_COUNT,
-} Attempt;
+#define MOST_TRIALS 3
 
-/* The references for which an attempt fails. It is made when the first of them is in doubt. */
+/* The references whose edits fail when all are made. They are found when the first is in doubt. */
 typedef struct {
     Buffer offsets; /* of guint32; without memory until then */
     size_t next;
@@ -52,13 +46,16 @@ typedef struct Proofs {
     /* Reports every reference in @text, which is the passage or a splice of it. */
     void (*scan)(const void *data, Span text, const Sink *sink);
     const void *data;
-    Failures failures[ATTEMPT_COUNT];
+    bool is_plain_field;          /* it is a header with no trace of an encoded-word */
+    Failures usual;               /* of the edits that a rewrite makes by itself */
+    Failures trials[MOST_TRIALS]; /* of each trial URL */
 } Proofs;
 
 static inline void proofs_clear(Proofs *proofs)
 {
-    for (size_t i = 0; i < ATTEMPT_COUNT; i++)
-        buffer_clear(&proofs->failures[i].offsets);
+    buffer_clear(&proofs->usual.offsets);
+    for (size_t i = 0; i < MOST_TRIALS; i++)
+        buffer_clear(&proofs->trials[i].offsets);
 }
 
 /* What a language needs of the check. */
@@ -68,8 +65,12 @@ typedef struct {
      * none of them is inert: it can be resolved unchecked. What comes from a base is escaped.
      */
     const char *active;
-    /* Stands for the URLs that a host may write. It closes whatever was left open before it. */
-    const char *trial_url;
+    /*
+     * These stand for the URLs that a host may write: a plain one, and one that closes whatever was
+     * left open before it. A relative one is put after the link's own URL, to close what that
+     * opens.
+     */
+    const char *trials[MOST_TRIALS];
 } LanguageRisks;
 
 extern const LanguageRisks language_risks[];
@@ -78,9 +79,12 @@ bool link_has_active_bytes(const Link *link);
 
 static inline bool link_is_inert(const Link *link)
 {
+    const Proofs *proofs = link->passage->proofs;
+
+    if (language_risks[proofs->language].active == NULL)
+        return proofs->is_plain_field && link->is_absolute;
     /* A reference with an active byte counts as having escapes, so most need no second look. */
-    return language_risks[link->passage->proofs->language].active != NULL &&
-           !(reading_has_escapes(link->own) && link_has_active_bytes(link));
+    return !reading_has_escapes(link->own) || !link_has_active_bytes(link);
 }
 
 /* Whether the usual edit of @link must be read back. A new target may cut a URL anywhere. */

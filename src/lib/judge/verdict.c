@@ -62,12 +62,17 @@ static inline void judge_alone(Link *link, const Reference *reference, Passage *
 
 /* A scan that drafts the edits of a whole passage, ahead of the one that is under way. */
 typedef struct {
-    Attempt attempt;
+    const char *trial; /* NULL for the usual edits */
     Passage passage;
     LinkReader reader;
     Drafts drafts;
     Buffer url;
 } Drafting;
+
+static bool is_appended(const char *trial)
+{
+    return !url_is_absolute(span_of_string(trial), URL_RFC3986);
+}
 
 static void draft_reference(const Reference *reference, void *data)
 {
@@ -77,25 +82,23 @@ static void draft_reference(const Reference *reference, void *data)
     if (call_has_failed(drafting->passage.call))
         return;
     judge_alone(&link, reference, &drafting->passage, &drafting->reader);
-    if (drafting->attempt == ATTEMPT_USUAL) {
+    if (drafting->trial == NULL) {
         if (link.action == BASEMAIL_ACTION_RESOLVED && link_needs_read_back(&link))
             drafts_add(&drafting->drafts, &link, (Span){NULL, 0});
     } else if (!link_is_inert(&link) && find_protection(&link) == BASEMAIL_REASON_NONE) {
         drafting->url.length = 0;
-        if (drafting->attempt == ATTEMPT_TRIAL_APPENDED)
+        if (is_appended(drafting->trial) && !link_append_url(&link, &drafting->url))
             buffer_append(&drafting->url, link.url);
-        buffer_append(&drafting->url,
-                      span_of_string(language_risks[link.passage->proofs->language].trial_url));
+        buffer_append(&drafting->url, span_of_string(drafting->trial));
         drafts_add(&drafting->drafts, &link, buffer_span(&drafting->url));
     }
 }
 
-static void find_failures(const Passage *passage, Attempt attempt, Buffer *offsets)
+static void find_failures(const Passage *passage, const char *trial, Buffer *offsets)
 {
     const Proofs *proofs = passage->proofs;
     Memory *memory = passage->call->memory;
-    Drafting drafting = {attempt, *passage, .drafts = drafts_new(memory),
-                         .url = buffer_new(memory)};
+    Drafting drafting = {trial, *passage, .drafts = drafts_new(memory), .url = buffer_new(memory)};
 
     drafting.passage.armour.block = (Span){NULL, 0};
     link_reader_init(&drafting.reader, memory);
@@ -111,14 +114,13 @@ static void find_failures(const Passage *passage, Attempt attempt, Buffer *offse
     buffer_clear(&drafting.url);
 }
 
-static bool fails(const Link *link, Attempt attempt)
+static bool fails(const Link *link, const char *trial, Failures *failures)
 {
     const Passage *passage = link->passage;
-    Failures *failures = &passage->proofs->failures[attempt];
     size_t offset = (size_t)(link->reference->raw.data - passage->view->text.data);
 
     if (failures->offsets.memory == NULL)
-        find_failures(passage, attempt, &failures->offsets);
+        find_failures(passage, trial, &failures->offsets);
 
     const guint32 *offsets = BUFFER_ITEMS(&failures->offsets, guint32);
     size_t count = BUFFER_COUNT(&failures->offsets, guint32);
@@ -153,7 +155,7 @@ void link_judge(Link *link, const Reference *reference, Passage *passage, LinkRe
 {
     judge_alone(link, reference, passage, reader);
     if (link->action == BASEMAIL_ACTION_RESOLVED && passage->proofs != NULL &&
-        link_needs_read_back(link) && fails(link, ATTEMPT_USUAL))
+        link_needs_read_back(link) && fails(link, NULL, &passage->proofs->usual))
         keep(link, BASEMAIL_REASON_MARKUP);
     if (passage->related != NULL && !link->is_absolute && reference->role != ROLE_BASE)
         judge_ties(link, passage->related);
@@ -161,13 +163,18 @@ void link_judge(Link *link, const Reference *reference, Passage *passage, LinkRe
 
 BasemailReason link_refusal(const Link *link)
 {
-    const Proofs *proofs = link->passage->proofs;
+    Proofs *proofs = link->passage->proofs;
     BasemailReason protection = find_protection(link);
 
     if (protection != BASEMAIL_REASON_NONE || proofs == NULL || link_is_inert(link))
         return protection;
-    return fails(link, ATTEMPT_TRIAL) ||
-                   (proofs->language == LANGUAGE_HEADER && fails(link, ATTEMPT_TRIAL_APPENDED))
-               ? BASEMAIL_REASON_MARKUP
-               : BASEMAIL_REASON_NONE;
+
+    const char *const *trials = language_risks[proofs->language].trials;
+    for (size_t i = 0; i < MOST_TRIALS && trials[i] != NULL; i++) {
+        /* What one link leaves open, a URL in the place of any later one could close. */
+        if (fails(link, trials[i], &proofs->trials[i]) ||
+            (proofs->trials[i].next > 0 && is_appended(trials[i])))
+            return BASEMAIL_REASON_MARKUP;
+    }
+    return BASEMAIL_REASON_NONE;
 }

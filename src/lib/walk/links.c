@@ -128,7 +128,9 @@ static void scan_field_as(LinkFinder *finder, const Part *part, FieldSyntax synt
     Consumer *consumer = finder->consumer;
     const HeaderUrl *encoded = syntax.encoded_url;
     AsciiView view = ascii_view_of_utf8(encoded != NULL ? encoded->reference.raw : syntax.field);
-    Proofs proofs = {LANGUAGE_HEADER, scan_as_field, .data = &syntax};
+    Proofs proofs = {LANGUAGE_HEADER, scan_as_field, .data = &syntax,
+                     .is_plain_field = !span_has_text(view.text, SPAN("=?")) &&
+                                       !span_has_text(view.text, SPAN("?="))};
     Passage passage = {.call = call,
                        .view = &view,
                        .base = part->scope.base,
