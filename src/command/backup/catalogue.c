@@ -12,6 +12,8 @@
 
 #define READ_SIZE ((size_t)64 << 10)
 #define LINE_SIZE ((size_t)1 << 10)
+/* Without a bound, thousands of copies of one message would take quadratic time. */
+#define MOST_WEIGHED 64
 
 typedef struct {
     guint64 key;    /* half of the fingerprint */
@@ -45,12 +47,16 @@ struct CatalogueReader {
     Memory memory;
 };
 
-/* A Maildir name changes from its first comma or colon on. */
+/* A Maildir name changes from its first comma on, or from the delimiter before "2," and its flags.
+ */
 static guint32 place_of(Span source, guint64 number)
 {
     const char *slash = memrchr(source.data, '/', source.length);
     const char *end = search_any(slash != NULL ? slash + 1 : source.data, span_end(source), ",:\"");
 
+    if (end < span_end(source) && *end == ',' && end - source.data > 2 && end[-1] == '2' &&
+        g_ascii_ispunct(end[-2]))
+        end -= strlen(":2");
     return (guint32)(digest_of(span_between(source.data, end)).low + number);
 }
 
@@ -312,6 +318,48 @@ static guint32 place_of_message(CatalogueReader *reader, const StoredMessage *me
     return place_of(buffer_span(&reader->line), message->number);
 }
 
+/* The original that fits a message best so far. Its restored form ends the output. */
+typedef struct {
+    size_t start; /* in the output */
+    unsigned found;
+    unsigned differences;
+    bool is_from_here;
+    bool has_rival; /* another original fits as well */
+} Choice;
+
+/*
+ * Weighs the original in the reader. Fewer differences decide, and then coming from the same place.
+ * Of two from the same place, the newer comes first and has replaced the older.
+ */
+static void weigh(CatalogueReader *reader, const StoredMessage *message, const Layout *layout,
+                  const Record *record, bool is_from_here, Choice *choice, Buffer *out)
+{
+    size_t end = out->length;
+    unsigned differences = 0;
+
+    if (!restore_message(layout, message->in_mbox, record, buffer_span(&reader->original), out,
+                         &differences))
+        return;
+
+    Span chosen = span_skip(span_head(buffer_span(out), end), choice->start);
+    Span restored = span_skip(buffer_span(out), end);
+
+    if (choice->found++ == 0 || differences < choice->differences) {
+        if (chosen.length > 0)
+            memmove(out->data + choice->start, restored.data, restored.length);
+        end = choice->start + restored.length;
+        *choice = (Choice){choice->start, choice->found, differences, is_from_here, false};
+    } else if (differences == choice->differences && !choice->is_from_here) {
+        choice->has_rival |= !span_equal(chosen, restored);
+    }
+    out->length = end;
+}
+
+static bool is_settled(const Choice *choice)
+{
+    return choice->found >= MOST_WEIGHED || (choice->is_from_here && choice->differences == 0);
+}
+
 bool catalogue_restore(CatalogueReader *reader, const StoredMessage *message, Buffer *out,
                        GError **error)
 {
@@ -321,24 +369,31 @@ bool catalogue_restore(CatalogueReader *reader, const StoredMessage *message, Bu
     Digest fingerprint = fingerprint_of(&layout);
     size_t first = find_first(catalogue, fingerprint.low, 0);
     size_t count = find_first(catalogue, fingerprint.low, G_MAXUINT32) - first;
+    Choice choice = {.start = out->length};
     g_autoptr(GError) failure = NULL;
 
     while (first + count < BUFFER_COUNT(&catalogue->entries, Entry) &&
            entries[first + count].key == fingerprint.low)
         count++;
 
-    size_t likeliest =
-        count > 1 ? find_first(catalogue, fingerprint.low, place_of_message(reader, message))
-                  : first;
-    for (size_t i = 0; i < count; i++) {
+    /* All that comes through a pipe has the same path, so that tells nothing. */
+    bool has_place = count > 1 && strcmp(message->path, "-") != 0;
+    guint32 place = has_place ? place_of_message(reader, message) : 0;
+    size_t likeliest = find_first(catalogue, fingerprint.low, place);
+
+    for (size_t i = 0; i < count && !is_settled(&choice); i++) {
+        const Entry *entry = &entries[first + (likeliest - first + i) % count];
         Record record;
 
-        if (read_backup(reader, &entries[first + (likeliest - first + i) % count], &record,
-                        failure == NULL ? &failure : NULL) &&
-            digest_equal(record.fingerprint, fingerprint) &&
-            restore_message(&layout, message->in_mbox, &record, buffer_span(&reader->original),
-                            out))
-            return true;
+        if (read_backup(reader, entry, &record, failure == NULL ? &failure : NULL) &&
+            digest_equal(record.fingerprint, fingerprint))
+            weigh(reader, message, &layout, &record, has_place && entry->place == place, &choice,
+                  out);
     }
-    return failure == NULL || fail_with(error, &failure);
+    if (!choice.has_rival)
+        return choice.found > 0 || failure == NULL || fail_with(error, &failure);
+    out->length = choice.start;
+    g_set_error(error, IO_ERROR, IO_ERROR_DATA, "two different originals in %s fit it equally well",
+                catalogue->folder);
+    return false;
 }

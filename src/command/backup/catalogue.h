@@ -33,7 +33,7 @@ typedef struct {
 
 /*
  * Appends the original of @message to @out, if there is one. The error is for a backup that should
- * hold it, but is damaged or missing.
+ * hold it, but is damaged or missing, and for two different originals that fit equally well.
  */
 bool catalogue_restore(CatalogueReader *reader, const StoredMessage *message, Buffer *out,
                        GError **error);

@@ -1,5 +1,6 @@
 #include "backup/restore.h"
 
+#include "mailbox/separator.h"
 #include "mime/field.h"
 
 /* Fields that mail programs change or drop when they store, flag or move a message. */
@@ -11,13 +12,13 @@
 /* The message as it is now, as it was converted, and as it was before. */
 typedef struct {
     const Layout *now;
-    bool in_mbox;
     Layout converted; /* without its body */
     Span original_head;
     Span original_body;
     Buffer edits; /* of HeaderEdit */
     bool is_body_untouched;
     Span restored_body;
+    unsigned *differences;
 } Restoration;
 
 /*
@@ -119,13 +120,73 @@ static void restyle_body(const Restoration *restoration, Buffer *out)
             break;
         if (follows_model)
             in_model = layout_find_from_line(model, in_model, &line);
-        if (follows_model || line < at)
-            buffer_append(out, span_between(line, follows_model ? in_model : at));
-        else if (restoration->in_mbox)
-            buffer_append_byte(out, '>');
+        buffer_append(out, span_between(line, follows_model ? in_model : at));
         written = at;
     }
     buffer_append(out, span_skip(now->body, model.length));
+}
+
+/* Takes @text up to its next line that starts with "From ", and returns what it took. */
+static Span take_until_from_line(Span *text, bool skips_first)
+{
+    const char *found = !skips_first && span_starts(*text, SPAN("From "))
+                            ? text->data
+                            : search_text(text->data, span_end(*text), SPAN("\nFrom "));
+    Span taken =
+        span_between(text->data, found < span_end(*text) && *found == '\n' ? found + 1 : found);
+
+    *text = span_skip(*text, taken.length);
+    return taken;
+}
+
+/* Whether @text has no unquoted "From " line, and no separator, that @model does not have too. */
+static bool divides_as(Span text, Span model)
+{
+    for (bool is_later = false;; is_later = true) {
+        take_until_from_line(&text, is_later);
+        take_until_from_line(&model, is_later);
+        if (text.length == 0 || model.length == 0)
+            return text.length == 0;
+        if (separator_opens(text) && !separator_opens(model))
+            return false;
+    }
+}
+
+/*
+ * A line that was part of a URL may be one that starts a message in an mbox. Quotes the "From "
+ * lines in @out from @start on, unless @model, which that text replaces, has the same ones
+ * unquoted.
+ */
+static bool quote_from_lines(Buffer *out, size_t start, Span model)
+{
+    if (divides_as(span_skip(buffer_span(out), start), model))
+        return false;
+
+    g_auto(Buffer) unquoted = buffer_new(out->memory);
+    buffer_append(&unquoted, span_skip(buffer_span(out), start));
+    out->length = start;
+
+    Span rest = buffer_span(&unquoted);
+    buffer_append(out, take_until_from_line(&rest, false));
+    while (rest.length > 0) {
+        buffer_append_byte(out, '>');
+        buffer_append(out, take_until_from_line(&rest, true));
+    }
+    return true;
+}
+
+/* The same for all that precedes the body, in which the first such line is the separator. */
+static void quote_head(const Layout *now, Buffer *out, size_t start)
+{
+    Span model = span_between(now->preamble.data, now->body.data);
+    Span head = span_skip_bom(span_skip(buffer_span(out), start));
+
+    model = span_skip_bom(model);
+    take_until_from_line(&model, false);
+    take_until_from_line(&head, false);
+    span_take_line(&model);
+    span_take_line(&head);
+    quote_from_lines(out, out->length - head.length, model);
 }
 
 static size_t measure_bytes(Span body)
@@ -198,6 +259,11 @@ static void append_original_field(Span field, Span converted, Span original, Buf
     }
 }
 
+static bool is_bookkeeping(Span field)
+{
+    return span_in_list_nocase(field_name(field), BOOKKEEPING);
+}
+
 /* Copies fields off @fields up to one that is @wanted, and returns that; or nothing. */
 static Span copy_fields_until(const Restoration *restoration, Span *fields, Span wanted,
                               Buffer *out)
@@ -207,14 +273,10 @@ static Span copy_fields_until(const Restoration *restoration, Span *fields, Span
 
         if (wanted.length > 0 && is_same_but_for_spaces(field, wanted))
             return field;
+        *restoration->differences += is_bookkeeping(field) ? 0 : 1;
         append_kept_field(restoration, field, out);
     }
     return SPAN("");
-}
-
-static bool is_bookkeeping(Span field)
-{
-    return span_in_list_nocase(field_name(field), BOOKKEEPING);
 }
 
 static bool comes_next(Span fields, Span field)
@@ -274,14 +336,14 @@ static bool restore_header(const Restoration *restoration, Buffer *out)
 }
 
 bool restore_message(const Layout *message, bool in_mbox, const Record *record, Span original,
-                     Buffer *out)
+                     Buffer *out, unsigned *differences)
 {
     g_auto(Buffer) head = buffer_new(out->memory);
     g_auto(Buffer) body = buffer_new(out->memory);
     size_t start = out->length;
     Restoration restoration = {
         .now = message,
-        .in_mbox = in_mbox,
+        .differences = differences,
         .original_head = span_head(original, (size_t)record->body),
         .original_body = span_skip(original, (size_t)record->body),
         .edits = buffer_new(out->memory),
@@ -291,11 +353,18 @@ bool restore_message(const Layout *message, bool in_mbox, const Record *record, 
         record_apply_edits(record, original, &head, &restoration.edits) && !out->memory->exhausted;
 
     restoration.converted = layout_of(buffer_span(&head));
-    if (is_restored && !restoration.is_body_untouched)
+    *differences = (restoration.is_body_untouched ? 0U : 1U) +
+                   (span_equal(message->preamble, restoration.converted.preamble) ? 0U : 1U);
+    if (restoration.is_body_untouched)
+        buffer_append(&body, restoration.original_body);
+    else if (is_restored)
         restyle_body(&restoration, &body);
-    restoration.restored_body =
-        restoration.is_body_untouched ? restoration.original_body : buffer_span(&body);
+    if (in_mbox && quote_from_lines(&body, 0, message->body))
+        restoration.is_body_untouched = false;
+    restoration.restored_body = buffer_span(&body);
     is_restored = is_restored && restore_header(&restoration, out);
+    if (is_restored && in_mbox)
+        quote_head(message, out, start);
     if (is_restored)
         buffer_append(out, restoration.restored_body);
     else

@@ -5,7 +5,8 @@
 
 /*
  * Appends to @out what @message was before the conversion of @record, whose fingerprint it has.
- * False, with nothing appended, if its header shows that it is another message.
+ * False, with nothing appended, if its header shows that it is another message. *@differences is
+ * the number of things, other than flags and the like, in which it has changed since.
  */
 bool restore_message(const Layout *message, bool in_mbox, const Record *record, Span original,
-                     Buffer *out);
+                     Buffer *out, unsigned *differences);
