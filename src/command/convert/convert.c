@@ -159,8 +159,11 @@ static bool prepare_target(const OutputFile *output, GError **error)
         return true;
     if (!indexes_prepare(&old, INTENT_OVERWRITE, NULL, error))
         return false;
-    return fstat(output->staged.fd, &new) != 0 || new.st_size != input_status(old.input)->st_size ||
-           !mail_file_has_thunderbird_index(&old) ||
+
+    g_autofree char *index = mail_file_find_thunderbird_index(&old);
+    /* Thunderbird notices another size, and otherwise needs the time that a conversion gives. */
+    return index == NULL || fstat(output->staged.fd, &new) != 0 ||
+           new.st_size != input_status(old.input)->st_size ||
            mail_file_stamp(&old, output->staged.fd, error);
 }
 

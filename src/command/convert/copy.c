@@ -44,6 +44,9 @@ bool copy_file(Pass *pass, GError **error)
         return fail_errno(error, IO_ERROR_WRITE, subject);
 
     bool written = copy_write(pass, fd, subject, &name, error);
+    if (written && pass->totals.changed > 0)
+        written = thunderbird_sizes_set(file->folder->sizes, file->name,
+                                        (guint64)lseek(fd, 0, SEEK_CUR), error);
     if (close(fd) != 0 && written)
         written = fail_errno(error, IO_ERROR_WRITE, subject);
     if (!written) {

@@ -102,6 +102,19 @@ static bool swap_message(const MailFile *file, Successor *successor, GError **er
            sync_directory(folder, file->path, error);
 }
 
+/* If a run is killed in between, Thunderbird's index has the larger size, and so cuts nothing off.
+ */
+static bool swap_and_record(const MailFile *file, Successor *successor, GError **error)
+{
+    ThunderbirdSizes *sizes = file->folder->sizes;
+    guint64 size = (guint64)successor->status.st_size;
+    bool grows = successor->status.st_size > input_status(file->input)->st_size;
+
+    return (!grows || thunderbird_sizes_set(sizes, file->name, size, error)) &&
+           swap_message(file, successor, error) &&
+           (grows || thunderbird_sizes_set(sizes, file->name, size, error));
+}
+
 static bool leave_interim_name(const MailFile *file, Replacement *replacement, GError **error)
 {
     g_autofree char *name =
@@ -131,7 +144,7 @@ static bool replace_message(Pass *pass, bool is_indexed, Replacement *replacemen
         return false;
     /* A program that cannot be locked out may have started meanwhile. */
     if ((is_indexed && !indexes_prepare(file, INTENT_IN_PLACE, NULL, error)) ||
-        !check_untouched(file, error) || !swap_message(file, &successor, error))
+        !check_untouched(file, error) || !swap_and_record(file, &successor, error))
         return false;
     *replacement = (Replacement){g_steal_pointer(&successor.name), successor.status.st_ino};
     return true;
@@ -164,8 +177,11 @@ static bool try_mbox(Pass *pass, bool gives_way, bool *gave_way, GError **error)
     *gave_way = gives_way && linux_find_writers(file->fd) == WRITERS_SOME;
     if (*gave_way || pass->totals.changed == 0)
         return true;
-    return check_untouched(file, error) && backup_commit(&successor.backup, error) &&
-           mbox_swap(file, &successor.staged, &lock, error);
+
+    g_auto(NextIndex) index = NEXT_INDEX_INIT;
+    return next_index_stage(&index, file, &successor.staged, error) &&
+           check_untouched(file, error) && backup_commit(&successor.backup, error) &&
+           mbox_swap(file, &successor.staged, &lock, error) && next_index_publish(&index, error);
 }
 
 bool in_place_recover(const Folder *folder, const char *name, GError **error)

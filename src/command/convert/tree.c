@@ -105,7 +105,7 @@ static bool visit_maildir(const Traversal *traversal, const Folder *maildir, GEr
             !directory_exists(maildir->fd, names[i]))
             g_clear_error(&failure);
         if (traversal->mode == MODE_COPY || traversal->mode == MODE_IN_PLACE)
-            folder_expect_changes(&folders[i], maildir);
+            folder_expect_changes(&folders[i]);
         going = settle(traversal, failure, going ? error : NULL) && going;
     }
 

@@ -24,6 +24,7 @@ bool folder_open(Folder *folder, const Folder *parent, const char *name, FolderK
                  GError **error)
 {
     *folder = closed_folder(kind, folder_path_of(parent, name));
+    folder->parent = parent;
     folder->given = g_build_filename(parent->given, name, NULL);
     folder->fd = open_directory(parent->fd, name);
     if (folder->fd < 0)
@@ -44,15 +45,35 @@ void folder_clear(Folder *folder)
     descriptor_close(&folder->staging);
     descriptor_close(&folder->copy);
     g_clear_pointer(&folder->keywords, keywords_free);
+    g_clear_pointer(&folder->sizes, thunderbird_sizes_free);
     g_free(folder->path);
     g_free(folder->given);
 }
 
-void folder_expect_changes(Folder *folder, const Folder *maildir)
+/* The files beside a Maildir are copied before it is. If it is the top of the copy, none are. */
+static ThunderbirdSizes *sizes_in_copy(const Folder *maildir)
 {
-    g_auto(Spellings) store = spellings_of(maildir->path, maildir->given);
+    g_autofree char *name = g_path_get_basename(maildir->path);
+    g_autofree char *index = g_strconcat(name, THUNDERBIRD_INDEX_SUFFIX, NULL);
+    int above = maildir->parent->copy;
+    struct stat status;
 
-    folder->keeps_names = thunderbird_has_index(&store);
+    return above >= 0 && fstatat(above, index, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
+                   S_ISREG(status.st_mode)
+               ? thunderbird_sizes_new(above, index, false)
+               : NULL;
+}
+
+void folder_expect_changes(Folder *folder)
+{
+    const Folder *maildir = folder->parent;
+    g_auto(Spellings) store = spellings_of(maildir->path, maildir->given);
+    g_autofree char *index = thunderbird_find_index(&store);
+
+    folder->keeps_names = index != NULL;
+    if (index != NULL)
+        folder->sizes = maildir->copy >= 0 ? sizes_in_copy(maildir)
+                                           : thunderbird_sizes_new(AT_FDCWD, index, true);
     folder->keywords = maildir->copy >= 0
                            ? keywords_open(maildir->copy, maildir->path, KEYWORDS_OF_COPY)
                            : keywords_open(maildir->fd, maildir->path, KEYWORDS_LIVE);

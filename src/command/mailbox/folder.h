@@ -5,6 +5,7 @@
 #pragma once
 
 #include "mailbox/courier.h"
+#include "mailbox/thunderbird-index.h"
 
 typedef enum {
     FOLDER_PLAIN,
@@ -13,8 +14,9 @@ typedef enum {
     FOLDER_OUTSIDE,  /* only holds a path that the user named */
 } FolderKind;
 
-typedef struct {
+typedef struct Folder {
     FolderKind kind;
+    const struct Folder *parent; /* or NULL */
     char *path;
     char *given; /* absolute, with the symbolic links that the user wrote */
     Descriptor fd;
@@ -22,9 +24,10 @@ typedef struct {
     Descriptor copy;    /* its counterpart, while it is being copied; otherwise -1 */
     bool has_changed;   /* a message in one of its own files */
 
-    /* These two are for the cur or new of a Maildir that is being changed or copied. */
-    bool keeps_names;   /* as Thunderbird finds a message by nothing else */
-    Keywords *keywords; /* Courier's, in the copy if there is one; or NULL */
+    /* These are for the cur or new of a Maildir that is being changed or copied. */
+    bool keeps_names;        /* as Thunderbird finds a message by nothing else */
+    ThunderbirdSizes *sizes; /* in the copy if there is one; or NULL */
+    Keywords *keywords;      /* Courier's, likewise */
 } Folder;
 
 /* The directory that holds @path. A Folder must be cleared even if opening it fails. */
@@ -34,8 +37,8 @@ bool folder_open(Folder *folder, const Folder *parent, const char *name, FolderK
 void folder_clear(Folder *folder);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Folder, folder_clear)
 
-/* Readies the cur or new of @maildir for changes to its messages, or to those of its copy. */
-void folder_expect_changes(Folder *folder, const Folder *maildir);
+/* Readies the cur or new of a Maildir for changes to its messages, or to those of its copy. */
+void folder_expect_changes(Folder *folder);
 
 char *folder_path_of(const Folder *folder, const char *name);
 

@@ -5,6 +5,7 @@
 #include "mailbox/claws.h"
 #include "mailbox/companion.h"
 #include "mailbox/maildir.h"
+#include "mailbox/thunderbird-index.h"
 #include "mailbox/thunderbird.h"
 
 #include <fcntl.h>
@@ -54,21 +55,24 @@ static bool refuse(G_GNUC_UNUSED const Change *change, const Sign *sign, const c
     return false;
 }
 
+static bool check_not_overwritten(const Change *change, const Sign *sign, GError **error)
+{
+    if (change->intent == INTENT_OVERWRITE)
+        g_set_error(error, IO_ERROR, IO_ERROR_INDEXED,
+                    "%s would go on trusting its old size; use convert --in-place", sign->program);
+    return change->intent != INTENT_OVERWRITE;
+}
+
 /* The program knows a message by its name, and trusts the size in that name or in its index. */
 static bool require_new_name(const Change *change, const Sign *sign,
                              G_GNUC_UNUSED const char *found, GError **error)
 {
-    if (change->intent == INTENT_OVERWRITE)
-        g_set_error(error, IO_ERROR, IO_ERROR_INDEXED,
-                    "%s would miss a change under the same name; use convert --in-place",
-                    sign->program);
-    else if (thunderbird_has_index(&change->store))
-        g_set_error(error, IO_ERROR, IO_ERROR_INDEXED,
-                    "%s needs a new name for it and Thunderbird the old one; let only one of them "
-                    "use its folder",
-                    sign->program);
-    else
-        return true;
+    if (!thunderbird_has_index(&change->store))
+        return check_not_overwritten(change, sign, error);
+    g_set_error(error, IO_ERROR, IO_ERROR_INDEXED,
+                "%s needs a new name for it and Thunderbird the old one; let only one of them "
+                "use its folder",
+                sign->program);
     return false;
 }
 
@@ -76,6 +80,17 @@ static bool hold_profile(const Change *change, G_GNUC_UNUSED const Sign *sign,
                          G_GNUC_UNUSED const char *found, GError **error)
 {
     return thunderbird_hold(&change->store, change->intent != INTENT_PREVIEW, error);
+}
+
+/* A change in place keeps the index up to date. After any other, Thunderbird must make a new one.
+ */
+static bool check_index_follows(const Change *change, const Sign *sign, const char *found,
+                                GError **error)
+{
+    if (change->in_maildir)
+        return check_not_overwritten(change, sign, error);
+    return (change->intent != INTENT_OVERWRITE && change->file->kind == MAIL_MBOX) ||
+           thunderbird_check_flags(found, change->file->fd, error);
 }
 
 static bool remove_cache(const Change *change, G_GNUC_UNUSED const Sign *sign, const char *found,
@@ -101,6 +116,7 @@ static const Sign signs[] = {
     {IN_MAILDIR, "dovecot-uidlist", "Dovecot", require_new_name},
     {IN_MAILDIR, COURIER_KEYWORDS, "Courier", require_new_name},
     {AFTER_NAME, THUNDERBIRD_INDEX_SUFFIX, "Thunderbird", hold_profile},
+    {AFTER_NAME, THUNDERBIRD_INDEX_SUFFIX, "Thunderbird", check_index_follows},
     {ABOVE, THUNDERBIRD_LOCK, "Thunderbird", hold_profile},
     {IN_MH_FOLDER, ".claws_mark", "Claws Mail", remove_cache},
     {IN_MH_FOLDER, ".sylpheed_mark", "Sylpheed", remove_cache},
@@ -198,7 +214,75 @@ bool indexes_prepare(const MailFile *file, Intent intent, bool *is_indexed, GErr
     return is_ready;
 }
 
+bool next_index_stage(NextIndex *next, const MailFile *file, const Staged *changed, GError **error)
+{
+    next->path = mail_file_find_thunderbird_index(file);
+    if (next->path == NULL)
+        return true;
+
+    g_autofree char *folder = g_path_get_dirname(next->path);
+    g_auto(Descriptor) readable =
+        linux_open_unnoticed(changed->directory, changed->name, O_NOFOLLOW);
+
+    next->directory = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (readable < 0 || next->directory < 0)
+        return fail_errno(error, IO_ERROR_READ, next->path);
+    if (thunderbird_stage_index(next->path, file->fd, readable, next->directory, &next->staged,
+                                error))
+        return true;
+    g_prefix_error(error, "%s: left as it is: ", file->path);
+    return false;
+}
+
+bool next_index_publish(NextIndex *next, GError **error)
+{
+    return next->staged.name == NULL ||
+           staged_publish(&next->staged, next->directory, strrchr(next->path, '/') + 1, PUBLISH_ANY,
+                          error);
+}
+
+void next_index_clear(NextIndex *next)
+{
+    staged_clear(&next->staged);
+    descriptor_close(&next->directory);
+    g_clear_pointer(&next->path, g_free);
+}
+
+/* An index that cannot follow stays out of date, as the source has it still. */
+static bool update_copied_index(const Folder *folder, const char *index, GError **error)
+{
+    g_autofree char *name = g_strndup(index, strlen(index) - strlen(THUNDERBIRD_INDEX_SUFFIX));
+    g_autofree char *path = folder_path_of(folder, index);
+    g_auto(Descriptor) original = linux_open_unnoticed(folder->fd, name, O_NOFOLLOW | O_NONBLOCK);
+    g_auto(Descriptor) changed = linux_open_unnoticed(folder->copy, name, O_NOFOLLOW | O_NONBLOCK);
+    g_auto(Staged) staged = STAGED_INIT;
+    g_autoptr(GError) failure = NULL;
+    struct stat old;
+    struct stat new;
+
+    if (fstat(original, &old) != 0 || fstat(changed, &new) != 0 || !S_ISREG(old.st_mode) ||
+        (old.st_size == new.st_size &&old.st_mtime == new.st_mtime))
+        return true;
+    if (!thunderbird_stage_index(path, original, changed, folder->copy, &staged, &failure))
+        return failure->code != IO_ERROR_WRITE || fail_with(error, &failure);
+    return staged.name == NULL || staged_publish(&staged, folder->copy, index, PUBLISH_ANY, error);
+}
+
 bool indexes_finish_copy(const Folder *folder, GError **error)
 {
-    return claws_remove_caches(folder->copy, folder->path, error);
+    if (folder->kind != FOLDER_PLAIN)
+        return true;
+
+    g_auto(Directory) names;
+    bool is_going = directory_open(&names, folder->fd, folder->path, error);
+
+    while (is_going && (is_going = directory_read(&names, error)) && names.count > 0) {
+        for (size_t i = 0; is_going && i < names.count; i++) {
+            const DirectoryEntry *entry = names.entries[i];
+
+            if (entry->type == DT_REG && g_str_has_suffix(entry->name, THUNDERBIRD_INDEX_SUFFIX))
+                is_going = update_copied_index(folder, entry->name, error);
+        }
+    }
+    return is_going && claws_remove_caches(folder->copy, folder->path, error);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "io/staged.h"
 #include "mailbox/mail-file.h"
 
 typedef enum {
@@ -18,5 +19,20 @@ typedef enum {
  */
 bool indexes_prepare(const MailFile *file, Intent intent, bool *is_indexed, GError **error);
 
-/* Takes out of the copy of @folder, in which mail has changed, the caches that would do harm. */
+/* An index that is on disk, and is to take the old one's place right after its mbox does. */
+typedef struct {
+    char *path;
+    Descriptor directory;
+    Staged staged;
+} NextIndex;
+
+#define NEXT_INDEX_INIT ((NextIndex){.directory = -1, .staged = STAGED_INIT})
+
+/* Makes the index, if one is needed, for @changed: the mbox @file with the same messages. */
+bool next_index_stage(NextIndex *next, const MailFile *file, const Staged *changed, GError **error);
+bool next_index_publish(NextIndex *next, GError **error);
+void next_index_clear(NextIndex *next);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NextIndex, next_index_clear)
+
+/* Updates or removes the indexes in the copy of @folder, in which mail has changed. */
 bool indexes_finish_copy(const Folder *folder, GError **error);

@@ -276,12 +276,12 @@ char *mail_file_given_path(const MailFile *file)
                                 : g_canonicalize_filename(file->path, NULL);
 }
 
-bool mail_file_has_thunderbird_index(const MailFile *file)
+char *mail_file_find_thunderbird_index(const MailFile *file)
 {
     g_autofree char *given = mail_file_given_path(file);
     g_auto(Spellings) spellings = spellings_of(file->path, given);
 
-    return thunderbird_has_index(&spellings);
+    return thunderbird_find_index(&spellings);
 }
 
 /*
@@ -297,8 +297,11 @@ bool mail_file_stamp(const MailFile *file, int fd, GError **error)
         return fail_errno(error, IO_ERROR_WRITE, file->path);
     if (mail_file_is_named_by_size(file))
         return metadata_copy_times(fd, &times, file->path, error);
-    if (file->opens_as_mbox && changed.st_size == times.st_size &&
-        mail_file_has_thunderbird_index(file)) {
+
+    g_autofree char *index = file->opens_as_mbox && changed.st_size == times.st_size
+                                 ? mail_file_find_thunderbird_index(file)
+                                 : NULL;
+    if (index != NULL) {
         thunderbird_outdate(&times);
     } else if (file->kind != MAIL_MBOX || has_message_name(file)) {
         bool is_unread = times.st_atime < times.st_mtime;

@@ -77,8 +77,8 @@ static inline bool mail_file_is_named_by_size(const MailFile *file)
 /* Its absolute path, with the symbolic links that the user wrote. */
 char *mail_file_given_path(const MailFile *file);
 
-/* Whether it has one of Thunderbird's indexes beside it. */
-bool mail_file_has_thunderbird_index(const MailFile *file);
+/* The path of Thunderbird's index of it, or NULL. */
+char *mail_file_find_thunderbird_index(const MailFile *file);
 
 /* Gives @fd, the changed form of @file, the times that make caches notice it. */
 bool mail_file_stamp(const MailFile *file, int fd, GError **error);

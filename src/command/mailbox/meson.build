@@ -13,8 +13,10 @@ store_sources += files(
   'maildir.c',
   'mbox-swap.c',
   'mbox.c',
+  'mork.c',
   'named-path.c',
   'separator.c',
   'spelling.c',
+  'thunderbird-index.c',
   'thunderbird.c',
 )

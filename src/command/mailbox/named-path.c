@@ -37,7 +37,7 @@ static bool named_path_descend(NamedPath *named, FolderKind kind, const char *ne
         folder->given = given;
     }
     if (kind == FOLDER_MESSAGES)
-        folder_expect_changes(folder, parent);
+        folder_expect_changes(folder);
     return true;
 }
 

@@ -42,15 +42,22 @@ typedef struct {
 static GHashTable *profiles;
 G_LOCK_DEFINE_STATIC(profiles);
 
-bool thunderbird_has_index(const Spellings *store)
+char *thunderbird_find_index(const Spellings *store)
 {
     for (char *const *path = store->paths; *path != NULL; path++) {
         g_autofree char *index = g_strconcat(*path, THUNDERBIRD_INDEX_SUFFIX, NULL);
 
         if (file_exists(AT_FDCWD, index))
-            return true;
+            return g_steal_pointer(&index);
     }
-    return false;
+    return NULL;
+}
+
+bool thunderbird_has_index(const Spellings *store)
+{
+    g_autofree char *index = thunderbird_find_index(store);
+
+    return index != NULL;
 }
 
 void thunderbird_outdate(struct stat *times)

@@ -1,7 +1,6 @@
 /*
  * Thunderbird keeps each message's offset or file name in NAME.msf, and in memory while it runs. It
- * locks only its profile. When it starts, it indexes a changed local mbox anew and keeps the flags
- * and tags, but it never checks its copy of a server's folder.
+ * locks only its profile, and it never checks its copy of a server's folder.
  */
 #pragma once
 
@@ -12,7 +11,8 @@
 #define THUNDERBIRD_INDEX_SUFFIX ".msf"
 #define THUNDERBIRD_LOCK ".parentlock"
 
-/* Whether the mbox or Maildir has an index beside it. */
+/* The path of the index beside the mbox or Maildir, or NULL. */
+char *thunderbird_find_index(const Spellings *store);
 bool thunderbird_has_index(const Spellings *store);
 
 /*
