@@ -4,6 +4,7 @@
 #include "cli/status.h"
 #include "cli/streams.h"
 #include "cli/summary.h"
+#include "cli/target-options.h"
 #include "convert/tasks.h"
 #include "site/site.h"
 
@@ -16,6 +17,7 @@ static struct {
     bool dry_run;
     bool json;
     bool to_html;
+    SiteOptions site;
 } given;
 
 static bool parse_target(const char *name, GError **error)
@@ -29,7 +31,10 @@ static const Option options[] = {
     {"no-backup", 0, NULL, "Do not keep the originals for basemail undo", .flag = &given.no_backup},
     {"backup-dir", 0, "DIR", "Keep them in DIR", .text = &given.backup_dir},
     {"dry-run", 0, NULL, "Change nothing; with -v, show what would change", .flag = &given.dry_run},
-    {"to", 0, "html", "Make DEST a folder of pages with an index", .parse = parse_target},
+    {"to", 0, "html", "Make DEST a site of pages, or update it", .parse = parse_target},
+    {"prune", 0, NULL, "Remove its pages whose mail has left SOURCE", .flag = &given.site.prunes},
+    {"deleted", 0, NULL, "Give deleted mail and spam pages too",
+     .flag = &given.site.takes_unwanted},
     {"json", 0, NULL, "Print the summary as JSON", .flag = &given.json},
     {0},
 };
@@ -42,6 +47,8 @@ static const char *find_misuse(const Settings *settings, guint count)
         return "--to html takes SOURCE and DEST, and neither --in-place nor --dry-run";
     if (!given.to_html && settings_page_flags(settings) != BASEMAIL_PAGE_DEFAULT)
         return "--no-headers and --remote go with --to html";
+    if (!given.to_html && (given.site.prunes || given.site.takes_unwanted))
+        return "--prune and --deleted go with --to html";
     if (given.no_backup && given.backup_dir != NULL)
         return "give --no-backup or --backup-dir, not both";
     if (given.no_backup && !given.in_place)
@@ -72,7 +79,41 @@ static bool preview(Settings *settings, char **paths, GError **error)
     return output_flush(&output, error);
 }
 
-static bool convert(Settings *settings, char **operands, GError **error)
+/* All that decides how a page comes out, apart from its message and its flags. */
+static char *describe_edition(const Settings *settings)
+{
+    static const Option *const tables[] = {page_options, base_options, rules_options, run_options,
+                                           NULL};
+    GString *edition = g_string_new(NULL);
+
+    g_string_printf(edition, VERSION " %d %s %s", settings->rules,
+                    settings->content_type != NULL ? settings->content_type : "",
+                    target_options_digest());
+    /* A flag among these is either one of the page's, or does not concern pages. */
+    for (const Option *const *table = tables; *table != NULL; table++) {
+        for (const Option *option = *table; option->name != NULL; option++) {
+            if (option->text != NULL && *option->text != NULL)
+                g_string_append_printf(edition, "\n%s %s", option->name, *option->text);
+            for (guint i = 0;
+                 option->texts != NULL && *option->texts != NULL && i < (*option->texts)->len; i++)
+                g_string_append_printf(edition, "\n%s %s", option->name,
+                                       (char *)(*option->texts)->pdata[i]);
+        }
+    }
+    return g_string_free(edition, FALSE);
+}
+
+static bool make_site(Settings *settings, char **operands, SiteCounts *counts, GError **error)
+{
+    g_autofree char *edition = describe_edition(settings);
+    SiteOptions site = given.site;
+
+    site.flags = settings_page_flags(settings);
+    site.edition = edition;
+    return site_write(&settings->run, operand_path(operands[0]), operands[1], &site, counts, error);
+}
+
+static bool convert(Settings *settings, char **operands, SiteCounts *counts, GError **error)
 {
     Run *run = &settings->run;
 
@@ -81,8 +122,7 @@ static bool convert(Settings *settings, char **operands, GError **error)
         return preview(settings, operands, error);
     progress_start(run, operands, given.in_place ? g_strv_length(operands) : 1, true);
     if (given.to_html)
-        return site_write(run, operand_path(operands[0]), operands[1],
-                          settings_page_flags(settings), error);
+        return make_site(settings, operands, counts, error);
     if (!given.in_place)
         return mail_copy(run, operand_path(operands[0]), operands[1], error);
     if (!given.no_backup)
@@ -91,18 +131,20 @@ static bool convert(Settings *settings, char **operands, GError **error)
     return true;
 }
 
-static void summarise(const Settings *settings, GError **error)
+static void summarise(const Settings *settings, const SiteCounts *counts, GError **error)
 {
     const Run *run = &settings->run;
     g_auto(Output) output;
 
     stdout_open(&output);
     if (given.json) {
-        (given.to_html ? summary_append_pages_json : summary_append_json)(&run->totals,
-                                                                          &output.buffer);
+        if (given.to_html)
+            summary_append_pages_json(&run->totals, counts, &output.buffer);
+        else
+            summary_append_json(&run->totals, &output.buffer);
         stdout_close(&output, error);
     } else if (!settings->quiet && given.to_html) {
-        summary_print_pages(&run->totals);
+        summary_print_pages(&run->totals, counts);
     } else if (!settings->quiet) {
         summary_print(&run->totals, given.dry_run);
         summary_print_backups(run->backups);
@@ -114,16 +156,17 @@ static int run_convert(Settings *settings, char **operands)
 {
     const char *misuse = find_misuse(settings, g_strv_length(operands));
     g_autoptr(GError) error = NULL;
+    SiteCounts counts = {0};
 
     if (misuse != NULL)
         return status_of_usage("convert", "%s", misuse);
     if (given.json || !settings->quiet)
         settings_count_all(settings);
 
-    bool is_done = convert(settings, operands, &error);
+    bool is_done = convert(settings, operands, &counts, &error);
     progress_stop(&settings->run);
     if (is_done)
-        summarise(settings, &error);
+        summarise(settings, &counts, &error);
     return status_of_run(settings, error);
 }
 
@@ -134,7 +177,7 @@ const Command convert_command = {
     .examples = "  basemail convert --dry-run -v Maildir\n"
                 "  basemail convert inbox.mbox absolute.mbox\n"
                 "  basemail convert --in-place Maildir inbox.mbox\n"
-                "  basemail convert --to html Maildir pages",
+                "  basemail convert --to html Maildir site",
     .options = {options, page_options, MESSAGE_OPTIONS},
     .run = run_convert,
 };

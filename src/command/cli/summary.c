@@ -63,7 +63,7 @@ void summary_print_undone(const Totals *totals, bool dry_run)
     fputs(buffer_string(&text), stderr);
 }
 
-void summary_print_pages(const Totals *totals)
+void summary_print_pages(const Totals *totals, const SiteCounts *counts)
 {
     Memory memory = {0};
     g_auto(Buffer) text = buffer_new(&memory);
@@ -71,14 +71,28 @@ void summary_print_pages(const Totals *totals)
     append_count(&text, "messages: ", totals->messages, " seen");
     append_count(&text, ", ", totals->incomplete, " shown in part");
     append_count(&text, ", ", totals->refused, " refused\n");
+    if (counts->left_out > 0)
+        append_count(&text, "  ", counts->left_out,
+                     " left out as deleted or spam; --deleted takes them in\n");
+    append_count(&text, "pages: ", counts->pages, " in all");
+    append_count(&text, ", ", counts->added, " added");
+    append_count(&text, ", ", counts->pruned, " pruned\n");
+    if (counts->kept > 0)
+        append_count(&text, "  ", counts->kept,
+                     " kept whose mail has left the source; --prune removes them\n");
     append_files(&text, totals);
     fputs(buffer_string(&text), stderr);
 }
 
-void summary_append_pages_json(const Totals *totals, Buffer *out)
+void summary_append_pages_json(const Totals *totals, const SiteCounts *counts, Buffer *out)
 {
     append_count(out, "{\"messages\":", totals->messages, "");
     append_count(out, ",\"incomplete\":", totals->incomplete, "");
+    append_count(out, ",\"left_out\":", counts->left_out, "");
+    append_count(out, ",\"pages\":", counts->pages, "");
+    append_count(out, ",\"added\":", counts->added, "");
+    append_count(out, ",\"kept\":", counts->kept, "");
+    append_count(out, ",\"pruned\":", counts->pruned, "");
     append_count(out, ",\"refused\":", totals->refused, "");
     append_count(out, ",\"failed_files\":", totals->failed_files, "");
     append_count(out, ",\"skipped_files\":", totals->skipped_files, "}\n");

@@ -29,6 +29,7 @@ typedef struct Batch {
     Buffer outcomes;
     Reports made;
     void *memo;
+    bool has_only_message; /* of its file */
     guint64 first_number;
     guint64 end_offset;
     Totals totals;
@@ -96,13 +97,16 @@ static bool take_batch(void *batch_data, void *data)
     Batch *batch = batch_data;
     Flow *flow = data;
     const Buffer *slices = &batch->slices.slices;
+    const Input *input = flow->pass->file->input;
 
     if (!mail_reader_next(&flow->reader, &batch->slices, &flow->read_error))
         return false;
     batch->first_number = flow->numbered + 1;
-    batch->end_offset = input_position(flow->pass->file->input);
+    batch->end_offset = input_position(input);
     for (size_t i = 0; i < BUFFER_COUNT(slices, Slice); i++)
         flow->numbered += BUFFER_ITEMS(slices, Slice)[i].is_message ? 1 : 0;
+    batch->has_only_message =
+        flow->numbered == 1 && input_is_complete(input) && input_peek(input).length == 0;
     return slices->length > 0;
 }
 
@@ -177,6 +181,7 @@ static bool work_on_batch(void *batch_data, const Turn *turn, void *data)
         .path = file->path,
         .text = span_head(batch->slices.chunk.bytes, 0),
         .in_mbox = file->kind == MAIL_MBOX,
+        .is_only_one = batch->has_only_message,
         .options = file->kind == MAIL_DOCUMENT ? run->document_options : run->options,
         .totals = &batch->totals,
         .memo = &batch->memo,

@@ -26,6 +26,7 @@ typedef struct {
     Span text;      /* with its separator line, if it is in an mbox */
     GBytes *bytes;  /* the same, for the library */
     bool in_mbox;
+    bool is_only_one; /* in its file */
     const BasemailOptions *options;
     Totals *totals; /* the pipeline itself counts messages and refusals */
     void **memo;    /* for the task to keep something from one message to the thread's next */

@@ -1,10 +1,31 @@
 store_sources += files(
-  'index.c',
+  'address.c',
+  'facts.c',
+  'files.c',
+  'filing.c',
+  'frame.c',
+  'identity.c',
+  'intake.c',
+  'list-page.c',
+  'lists.c',
+  'manifest.c',
+  'paths.c',
+  'publish.c',
+  'render.c',
   'site.c',
+  'threads.c',
 )
+
+store_headers += library_headers
 
 store_sources += custom_target(
   output: 'style-sheets.h',
-  input: 'index.css',
+  input: ['bar.css', 'frame.css', 'lists.css'],
   command: make_style_sheets,
+)
+
+store_sources += custom_target(
+  output: 'search-script.h',
+  input: 'search.js',
+  command: [python, files('make_search_script.py'), '@OUTPUT@', '@INPUT@'],
 )

@@ -1,139 +1,93 @@
 #include "site/site.h"
 
 #include "convert/convert.h"
-#include "io/staged.h"
-#include "site/index.h"
+#include "io/directory.h"
+#include "site/intake.h"
+#include "site/publish.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
-typedef struct {
-    Run *run;
-    const char *source;
-    BasemailPageFlags flags;
-    const Staged *folder;
-    Memory memory;
-    Index index;
-    Buffer name;
-} Site;
-
-/* The value of a message's report, whose text is the cells of its row and then its page. */
-typedef struct {
-    gint64 time;
-    size_t cells_length;
-} Row;
-
-GBytes *site_render(Run *run, Message *message, BasemailPageFlags flags, GError **error)
+static void note_file(const char *path, void *data)
 {
-    g_autofree char *omissions = NULL;
-    GBytes *page = basemail_render_page(message->options, message->bytes, flags, &omissions, error);
+    Update *update = data;
+    Identity name;
+    Letter *letter =
+        path_names_message(path, &name) ? g_hash_table_lookup(update->known, &name) : NULL;
 
-    if (omissions != NULL) {
-        message->totals->incomplete++;
-        run_notice(run, NOTICE_WARNINGS, "%s: message %" G_GUINT64_FORMAT ": %s", message->path,
-                   message->number, omissions);
-    }
-    return page;
+    if (letter != NULL && identity_compare(&letter->row.name, &name) == 0)
+        letter->has_file = true;
+    else
+        g_hash_table_add(update->other_files, g_strdup(path));
 }
 
-static bool make_page(Message *message, void *data, GError **error)
+static bool bring_up_to_date(Update *update, GError **error)
 {
-    const Site *site = data;
-    g_autoptr(GBytes) page = site_render(site->run, message, site->flags, error);
-    Buffer *out = message->out;
-    size_t start = out->length;
+    update->spool = site_folder_open_spool(&update->folder, error);
+    return update->spool >= 0 && intake_read(update, error) && publish_site(update, error);
+}
 
-    if (page == NULL)
+static bool fill_new(const Staged *staged, void *data, GError **error)
+{
+    Update *update = data;
+
+    update->folder = (SiteFolder){staged->fd, staged->path, true};
+    return bring_up_to_date(update, error);
+}
+
+static bool refuse(int directory, const char *target, GError **error)
+{
+    if (file_exists(directory, "index.html") && file_exists(directory, MESSAGES_FOLDER "/1.html"))
+        return fail(error, IO_ERROR_CANNOT_CREATE, target,
+                    "is a site from basemail 0.2.0, which cannot be updated; move it away and run "
+                    "this again, to make it anew with addresses that stay");
+    return fail(error, IO_ERROR_CANNOT_CREATE, target,
+                "exists already, and is not a site that basemail made: it has no " MANIFEST_PATH);
+}
+
+static bool update_existing(Update *update, int directory, const char *target, GError **error)
+{
+    if (!file_exists(directory, MANIFEST_PATH))
+        return refuse(directory, target, error);
+    if (update->source != NULL && path_is_within(target, update->source))
+        return fail(error, IO_ERROR_CANNOT_CREATE, target, "is inside the source");
+    if (!work_file_claim(directory, directory, "."))
+        return fail(error, IO_ERROR_BUSY, target, "another basemail is writing it");
+    update->folder = (SiteFolder){directory, target, false};
+    update->was_unfinished = file_exists(directory, UNFINISHED_PATH);
+    if (!manifest_read(&update->manifest, &update->folder, error))
+        return false;
+    for (guint i = 0; i < update->manifest.letters->len; i++)
+        letter_enter(update->manifest.letters->pdata[i], update->known);
+    return site_folder_survey(&update->folder, note_file, update, error) &&
+           bring_up_to_date(update, error);
+}
+
+bool site_write(Run *run, const char *source, const char *target, const SiteOptions *options,
+                SiteCounts *counts, GError **error)
+{
+    if (!identity_prepare(error))
         return false;
 
-    g_autofree char *date = basemail_read_header(message->bytes, "Date");
-    g_autofree char *from = basemail_read_header(message->bytes, "From");
-    g_autofree char *subject = basemail_read_header(message->bytes, "Subject");
-    gint64 time = index_append_cells(&(IndexHeaders){date, from, subject}, out);
+    g_auto(Descriptor) directory = open(target, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    g_autoptr(GHashTable) known = identity_table_new();
+    g_autoptr(GHashTable) other_files =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Update update = {
+        .run = run,
+        .source = source,
+        .options = options,
+        .counts = counts,
+        .edition = signature_add(options->flags, span_of_string(options->edition)),
+        .known = known,
+        .other_files = other_files,
+        .spool = -1,
+    };
 
-    message->value = g_memdup2(&(Row){time, out->length - start}, sizeof(Row));
-    buffer_append(out, span_of_bytes(page));
-    return true;
-}
+    manifest_init(&update.manifest);
 
-/* Writes the file that site->name names. */
-static bool write_file(Site *site, Span content, GError **error)
-{
-    const char *name = buffer_string(&site->name);
-    const char *path = site->folder->path;
-
-    if (site->memory.exhausted)
-        return fail_memory(error, path);
-
-    g_auto(Descriptor) fd =
-        openat(site->folder->fd, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
-    if (fd < 0)
-        return fail_errno(error, IO_ERROR_WRITE, path);
-
-    g_auto(Output) output;
-    output_init(&output, fd, path);
-    output_write(&output, content);
-    site->name.length = 0;
-    return output_flush(&output, error) &&
-           (close(descriptor_steal(&fd)) == 0 || fail_errno(error, IO_ERROR_WRITE, path));
-}
-
-static bool store_page(const Report *report, G_GNUC_UNUSED Output *output, void *data,
-                       GError **error)
-{
-    Site *site = data;
-    const Row *row = report->value;
-
-    index_append_message_path(
-        index_add(&site->index, row->time, span_head(report->text, row->cells_length)),
-        &site->name);
-    return write_file(site, span_skip(report->text, row->cells_length), error);
-}
-
-static bool write_index(Site *site, GError **error)
-{
-    g_autofree char *title =
-        g_filename_display_basename(site->source != NULL ? site->source : "Mail");
-    g_auto(Buffer) page = buffer_new(&site->memory);
-    size_t count = index_sort(&site->index);
-
-    for (size_t number = 1; number <= count; number++) {
-        page.length = 0;
-        index_append_page(&site->index, number, title, &page);
-        index_append_page_path(number, &site->name);
-        if (!write_file(site, buffer_span(&page), error))
-            return false;
-    }
-    return true;
-}
-
-static bool fill_folder(const Staged *folder, void *data, GError **error)
-{
-    Site *site = data;
-    Run *run = site->run;
-
-    site->folder = folder;
-    run->task = (Task){.work = make_page, .finish = store_page, .free_value = g_free, .data = site};
-    if (mkdirat(folder->fd, INDEX_MESSAGE_FOLDER, ACCESSPERMS) != 0)
-        return fail_errno(error, IO_ERROR_WRITE, folder->path);
-    if (!mail_read(run, site->source, NULL, error))
-        return false;
-    /* In a tree, a page that could not be written ends the run and is reported as its failure. */
-    if (run->is_over || run->interrupted)
-        return fail(error, IO_ERROR_WRITE, folder->path, "was not made");
-    return write_index(site, error);
-}
-
-bool site_write(Run *run, const char *path, const char *target, BasemailPageFlags flags,
-                GError **error)
-{
-    Site site = {.run = run, .source = path, .flags = flags};
-
-    site.index.rows = site.index.text = site.name = buffer_new(&site.memory);
-
-    bool is_done = mail_make_new(path, target, true, fill_folder, &site, error);
-    buffer_clear(&site.index.rows);
-    buffer_clear(&site.index.text);
-    buffer_clear(&site.name);
+    bool is_done = directory >= 0 ? update_existing(&update, directory, target, error)
+                                  : mail_make_new(source, target, true, fill_new, &update, error);
+    descriptor_close(&update.spool);
+    manifest_clear(&update.manifest);
     return is_done;
 }

@@ -1,11 +1,12 @@
-/* Mail as HTML pages: one message, or an archive as a folder of pages with an index. */
+/* An archive as a site that can be brought up to date. */
 #pragma once
 
-#include "convert/run.h"
+#include "site/render.h"
+#include "site/update.h"
 
-/* The page of @message, or NULL. If it lacks something, the run is told, as of a refusal. */
-GBytes *site_render(Run *run, Message *message, BasemailPageFlags flags, GError **error);
-
-/* From a file or tree to the new folder @target, which appears whole or not at all. */
-bool site_write(Run *run, const char *path, const char *target, BasemailPageFlags flags,
-                GError **error);
+/*
+ * From the file or tree @source to the site @target. A new site appears whole or not at all, and
+ * one that is there works at every moment.
+ */
+bool site_write(Run *run, const char *source, const char *target, const SiteOptions *options,
+                SiteCounts *counts, GError **error);
