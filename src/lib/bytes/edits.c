@@ -171,3 +171,32 @@ bool splice_next_line(Splice *line, Span text)
     line->source = span_between(start, line_feed < span_end(text) ? line_feed + 1 : line_feed);
     return true;
 }
+
+bool splice_next_long_line(Splice *line, Span text, size_t limit)
+{
+    const Edits *edits = line->edits;
+
+    if (line->last == edits_count(edits))
+        return false;
+
+    const Edit *first = edits_get(edits, line->last);
+    const Edit *edit = first;
+
+    /* Finds the edit after which a stretch from a line start could first be too long. */
+    const char *start = search_line_start(span_end(line->source), first->old.data);
+    for (size_t added = 0; edit < edits_last(edits); edit++) {
+        added += edit->text_length;
+        if ((size_t)(edit[1].old.data - start) + added > limit)
+            break;
+    }
+
+    /* Its line is the next to look at, and may start with earlier edits. */
+    start = edit > first ? search_line_start(start, edit->old.data) : start;
+    while (edit > first && span_end(edit[-1].old) >= start) {
+        if ((--edit)->old.data < start)
+            start = search_line_start(span_end(line->source), edit->old.data);
+    }
+    line->last += (size_t)(edit - first);
+    line->source = (Span){start, 0};
+    return splice_next_line(line, text);
+}

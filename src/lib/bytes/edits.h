@@ -46,6 +46,14 @@ size_t edits_find(const Edits *edits, const char *position);
 /* Moves all of @source into @edits, each to its place in the order. */
 void edits_take(Edits *edits, Edits *source);
 
+/* The last edit, or NULL. */
+static inline const Edit *edits_last(const Edits *edits)
+{
+    const char *end = span_end(buffer_span(&edits->list));
+
+    return edits->list.length > 0 ? (const Edit *)(const void *)end - 1 : NULL;
+}
+
 static inline size_t edits_count(const Edits *edits)
 {
     return BUFFER_COUNT(&edits->list, Edit);
@@ -54,6 +62,11 @@ static inline size_t edits_count(const Edits *edits)
 static inline const Edit *edits_get(const Edits *edits, size_t index)
 {
     return BUFFER_ITEMS(&edits->list, Edit) + index;
+}
+
+static inline Span edits_text(const Edits *edits, const Edit *edit)
+{
+    return span_head(span_skip(buffer_span(&edits->text), edit->text_offset), edit->text_length);
 }
 
 /* Adds an edit after all the others, which inserts what the last one does. No text is pending. */
@@ -68,9 +81,18 @@ static inline void edits_repeat(Edits *edits, Span old)
     }
 }
 
-static inline Span edits_text(const Edits *edits, const Edit *edit)
+/* Appends @text and commits. Links near one another mostly get the same, which is not copied. */
+static inline void edits_add(Edits *edits, Span old, Span text)
 {
-    return span_head(span_skip(buffer_span(&edits->text), edit->text_offset), edit->text_length);
+    const Edit *last = edits_last(edits);
+
+    if (last != NULL && last->old.data < old.data && edits->text.length == edits->committed &&
+        span_equal(edits_text(edits, last), text)) {
+        edits_repeat(edits, old);
+    } else {
+        buffer_append(&edits->text, text);
+        edits_commit(edits, old);
+    }
 }
 
 /* Some text as it reads with the edits from @first up to @last applied. */
@@ -117,6 +139,12 @@ void edits_add_splice(Edits *edits, const Splice *splice);
  * line end.
  */
 bool splice_next_line(Splice *line, Span text);
+
+/*
+ * As splice_next_line(), but it may pass over lines that are no longer than @limit once they are
+ * edited. That takes no search for their ends.
+ */
+bool splice_next_long_line(Splice *line, Span text, size_t limit);
 
 /* The length of such a @line once it is edited, without its line end. */
 static inline size_t splice_line_length(const Splice *line)

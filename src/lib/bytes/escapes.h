@@ -60,7 +60,8 @@ static inline const char *unescaped_locate(Unescaped *unescaped, const char *pos
 {
     if (unescaped->text.data == unescaped->source.data)
         return position;
-    return unescaped_advance(unescaped, position);
+    return position > unescaped->text_cursor ? unescaped_advance(unescaped, position)
+                                             : unescaped->source_cursor;
 }
 
 /* The source of @text, a part of unescaped->text. */

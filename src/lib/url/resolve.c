@@ -141,22 +141,17 @@ bool url_merge_previous(UrlMerge *merge, Span *piece)
            take_whole(&merge->head, piece);
 }
 
-UrlPrefix url_merge_prefix(const UrlMerge *merge)
+UrlPrefix url_directory_prefix(const UrlBase *base, const UrlSegments *segments)
 {
-    const UrlBase *base = merge->base;
-
-    if (!merge->in_directory)
-        return (UrlPrefix){merge->inherited, 0};
-
     Span removable = span_skip(base->directory, base->root_length);
-    size_t climbs = merge->segments.climbs;
+    size_t climbs = segments->climbs;
 
     for (; climbs > 0 && removable.length > 0; climbs--)
         take_last_segment(&removable);
 
     UrlPrefix prefix = {span_between(base->directory.data, span_end(removable)), 0};
     if (climbs > 0 && base->rules == URL_RFC1808)
-        prefix.climb_length = 3 * climbs - (merge->segments.ends_in_climb ? 1 : 0);
+        prefix.climb_length = 3 * climbs - (segments->ends_in_climb ? 1 : 0);
     return prefix;
 }
 
@@ -206,7 +201,9 @@ void url_resolve_append(const UrlBase *base, Span reference, Buffer *out)
 
 void url_base_init(UrlBase *base, Span text, UrlRules rules, char *storage)
 {
-    *base = (UrlBase){.text = text, .rules = rules, .parts = url_split(text, rules)};
+    base->text = text;
+    base->rules = rules;
+    base->parts = url_split(text, rules);
 
     Span path = base->parts.path;
     size_t length = (size_t)(path.data - text.data);

@@ -51,8 +51,20 @@ void url_merge_init(UrlMerge *merge, const UrlBase *base, Span reference);
 /* Yields the surviving pieces of the reference from last to first, which needs no stack. */
 bool url_merge_previous(UrlMerge *merge, Span *piece);
 
-/* What precedes the pieces. Valid once url_merge_previous() has returned false. */
-UrlPrefix url_merge_prefix(const UrlMerge *merge);
+/* Whether the reference has no dot segments to remove, so that its tail is the only piece. */
+static inline bool url_merge_is_whole(const UrlMerge *merge)
+{
+    return merge->segments.text.length == 0;
+}
+
+UrlPrefix url_directory_prefix(const UrlBase *base, const UrlSegments *segments);
+
+/* What precedes the pieces. Valid if the merge is whole, or once all of them have been yielded. */
+static inline UrlPrefix url_merge_prefix(const UrlMerge *merge)
+{
+    return merge->in_directory ? url_directory_prefix(merge->base, &merge->segments)
+                               : (UrlPrefix){merge->inherited, 0};
+}
 
 /* Returns the length of the resolved URL, and writes it to @out if that is below @capacity. */
 size_t url_resolve(const UrlBase *base, Span reference, char *out, size_t capacity);

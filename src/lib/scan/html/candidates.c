@@ -4,7 +4,8 @@
 #include "bytes/stride.h"
 #include "url/split.h"
 
-G_STATIC_ASSERT(CANDIDATE_MARGIN >= STRIDE);
+/* The reader may leap over a long script or style sheet, so no search goes further than this. */
+#define MOST_SEARCHED 4096
 
 /* Whether a stride, and the few bytes that are looked at after a candidate, are left. */
 static inline bool has_room(const char *at, const char *end)
@@ -63,16 +64,21 @@ ALWAYS_INLINE bool may_hold_url(const char *at, const char *end, WordUse use, bo
            !url_is_absolute((Span){value, BLOCK_SIZE}, URL_RFC3986);
 }
 
-ALWAYS_INLINE bool is_candidate(const char *at, const char *end, const Words *words,
-                                bool skips_absolute)
+/* The name that ends at @at has this @use, or none. */
+ALWAYS_INLINE bool is_candidate(const char *at, const char *end, WordUse use, bool skips_absolute)
+{
+    return (use & WORD_ELEMENT) || may_hold_url(at, end, use, skips_absolute);
+}
+
+/* The uses that the bytes before @at allow. A "<!" counts as an element. */
+ALWAYS_INLINE WordUse find_use(const char *at, const Words *words)
 {
     const Word *word = html_find_word(words, at);
+    char before = at[-1 - word->length];
+    bool may_be_element = (before == '<') | (before == '/');
 
-    if (word == NULL)
-        return *at == '!' && at[-1] == '<';
-    if ((word->use & WORD_ELEMENT) && byte_is_one_of(at[-1 - word->length], "</"))
-        return true;
-    return (word->use & WORD_ATTRIBUTE) && may_hold_url(at, end, word->use, skips_absolute);
+    return (word->use & ~(may_be_element ? 0U : WORD_ELEMENT)) |
+           (at[-1] == '<' ? WORD_ELEMENT : 0U);
 }
 
 /* The last byte from @start and before @at that is the literal @byte, or NULL. */
@@ -109,7 +115,7 @@ ALWAYS_INLINE void find_quote(Quote *quote, const char *start, const char *at, c
  * text follows any ">" that is not in a quoted value, and in one, the last such quotation mark
  * before it follows an "=".
  */
-static inline const char *step_back(const char *start, const char *at)
+ALWAYS_INLINE const char *step_back(const char *start, const char *at)
 {
     Quote double_quote = {at, false};
     Quote single_quote = {at, false};
@@ -127,18 +133,54 @@ static inline const char *step_back(const char *start, const char *at)
     return start;
 }
 
-Candidate html_find_candidate(const char *at, const char *end, const Words *words,
-                              bool skips_absolute)
+/* Lists what passes the filter from *@at, moves that on, and returns how many there are. */
+ALWAYS_INLINE size_t list_places(const char **places, const char **at, const char *end,
+                                 const Words *words)
 {
-    const char *start = at;
+    const char *stride = *at;
+    size_t count = 0;
 
-    for (; has_room(at, end); at += STRIDE) {
-        for (uint64_t bits = filter_stride(at, words); bits != 0; bits &= bits - 1) {
-            const char *found = at + first_bit(bits);
+    for (end = stride + MIN(end - stride, MOST_SEARCHED);
+         count < CANDIDATE_BATCH && has_room(stride, end); stride += STRIDE) {
+        uint64_t bits = filter_stride(stride, words);
+        const char **out = places + count;
 
-            if (is_candidate(found, end, words, skips_absolute))
-                return (Candidate){step_back(start, found), found};
+        /* Few strides hold over two. Always writing two avoids a mispredicted branch. */
+        count += count_bits(bits);
+        do {
+#pragma GCC unroll 2
+            for (int i = 0; i < 2; i++, bits &= bits - 1)
+                *out++ = stride + first_bit_if_any(bits);
+        } while (G_UNLIKELY(bits != 0));
+    }
+    *at = stride;
+    return count;
+}
+
+void candidates_search(TagCandidates *candidates, const char *at, const char *end,
+                       const Words *words, bool skips_absolute)
+{
+    const char *searched = MAX(candidates->searched, at);
+    const char *places[MOST_CANDIDATES];
+    WordUse uses[MOST_CANDIDATES];
+    size_t listed = list_places(places, &searched, end, words);
+    size_t named = 0;
+    TagCandidate *out = candidates->items;
+
+    for (size_t i = 0; i < listed; i++) {
+        places[named] = places[i];
+        uses[named] = find_use(places[i], words);
+        named += uses[named] != 0;
+    }
+    for (size_t i = 0; i < named; i++) {
+        if (is_candidate(places[i], end, uses[i], skips_absolute)) {
+            *out++ = (TagCandidate){step_back(at, places[i]), places[i]};
+            at = places[i];
         }
     }
-    return (Candidate){step_back(start, at), end};
+    if (!has_room(searched, end))
+        *out++ = (TagCandidate){step_back(at, searched), end};
+    candidates->searched = searched;
+    candidates->next = 0;
+    candidates->count = (size_t)(out - candidates->items);
 }

@@ -8,22 +8,41 @@
  */
 #pragma once
 
+#include "bytes/block.h"
 #include "bytes/wide.h"
 #include "scan/html/names.h"
 
-/* How many bytes before the start of a search must be readable. */
-#define CANDIDATE_MARGIN 64
+/* A search ends once it has this many, and the last stride can add 32 and the end of the text. */
+#define CANDIDATE_BATCH 24
+#define MOST_CANDIDATES (CANDIDATE_BATCH + 34)
 
 typedef struct {
-    const char *start; /* in the text between tags */
-    const char *at;    /* the reader must read every token that starts before this */
-} Candidate;
+    const char *start; /* unless the reader is past it, this is between tags */
+    const char *at;    /* every token that starts before this must be read */
+} TagCandidate;
+
+/* The next few candidates. Finding many at once lets the processor work on several together. */
+typedef struct {
+    const char *searched; /* how far */
+    size_t next;
+    size_t count;
+    TagCandidate items[MOST_CANDIDATES];
+} TagCandidates;
+
+/* The search looks back by up to a stride, so the first stride is one candidate as a whole. */
+static inline void candidates_init(TagCandidates *candidates, Span document)
+{
+    candidates->searched = span_skip(document, STRIDE).data;
+    candidates->next = 0;
+    candidates->count = 1;
+    candidates->items[0] = (TagCandidate){document.data, candidates->searched};
+}
 
 /*
- * The first candidate for one of @words from @at, which is in the text between tags. With
- * @skips_absolute, an attribute that holds one absolute URL is none. The last few bytes before
- * @end always are one.
+ * Replaces the @candidates with the next ones for @words, which may be none. @at is between tags
+ * and past the old ones, and @end is that of the document, whose last few bytes are a candidate.
+ * With @skips_absolute, an attribute that holds one absolute URL is none.
  */
-DECLARE_WIDE(Candidate, html_find_candidate, const char *at, const char *end, const Words *words,
-             bool skips_absolute);
-#define html_find_candidate WIDE(html_find_candidate)
+DECLARE_WIDE(void, candidates_search, TagCandidates *candidates, const char *at, const char *end,
+             const Words *words, bool skips_absolute);
+#define candidates_search WIDE(candidates_search)

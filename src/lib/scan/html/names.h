@@ -93,7 +93,7 @@ typedef struct {
     /* The words are in eight groups. For each of the last bytes, this says which groups have it. */
     guint8 endings[ENDING_LENGTH][32];
     guint64 multiplier;
-    Word slots[1 << WORD_SLOT_BITS];
+    Word slots[1 << WORD_SLOT_BITS]; /* the first is empty */
 } Words;
 
 /* Row 0 of each table stands for every unknown name, and row 1 of the elements for VML. */
@@ -108,7 +108,8 @@ extern const Words html_url_words;
 extern const Words html_anchor_words;
 #pragma GCC visibility pop
 
-/* The one of @words that ends at @at, which has eight readable bytes before it; or NULL. */
+/* The one of @words that ends at @at, which has eight readable bytes before it; or one of no use.
+ */
 static inline const Word *html_find_word(const Words *words, const char *at)
 {
     const guint64 ones = G_GUINT64_CONSTANT(0x0101010101010101);
@@ -121,8 +122,8 @@ static inline const Word *html_find_word(const Words *words, const char *at)
     int before_letters = 63 - __builtin_clzll((~key & 0x40 * ones) << 1 | 1);
     key = (key | 0x20 * ones) >> before_letters >> 1;
 
-    const Word *word = &words->slots[key * words->multiplier >> (64 - WORD_SLOT_BITS)];
-    return word->key == key && word->use != 0 ? word : NULL;
+    size_t slot = key * words->multiplier >> (64 - WORD_SLOT_BITS);
+    return &words->slots[slot & (0 - (size_t)(words->slots[slot].key == key))];
 }
 
 /*

@@ -181,10 +181,10 @@ def words(table: str, attributes: list[Attribute]) -> str:
         more = ["ONE_URL"] if own == {"URL"} else ["STYLE"] if own == {"CSS"} else []
         uses.setdefault(word, []).extend(["ATTRIBUTE", *more])
 
-    multiplier, taken = perfect_hash([word_key(word) for word in uses], WORD_SLOT_BITS)
+    multiplier, taken = perfect_hash([0, *map(word_key, uses)], WORD_SLOT_BITS)
     cells = ", ".join(
         f"[{slot}] = {{{word_key(word)}U, {len(word)}, WORD_{' | WORD_'.join(use)}}}"
-        for slot, (word, use) in zip(taken, uses.items())
+        for slot, (word, use) in zip(taken[1:], uses.items())
     )
     endings = ", ".join(map(braced, grouped(sorted(uses, key=len))))
     return f"const Words html_{table}_words = {{{{{endings}}}, {multiplier}U, {{{cells}}}}};\n"

@@ -3,7 +3,6 @@
 
 #include "bytes/search.h"
 #include "bytes/stride.h"
-#include "scan/html/candidates.h"
 #include "scan/html/skip.h"
 
 #define SPACES " \t\n\f\r"
@@ -403,7 +402,7 @@ void html_reader_init(HtmlReader *reader, Span document, HtmlFlags flags)
     reader->at = document.data;
     reader->end = span_end(document);
     reader->after_hidden = (Span){NULL, 0};
-    reader->candidate = span_skip(document, CANDIDATE_MARGIN).data;
+    candidates_init(&reader->candidates, document);
     reader->templates = 0;
     reader->tracks_all = false;
     reader->open.count = reader->open.floor = 0;
@@ -416,19 +415,28 @@ TokenKind html_reader_next(HtmlReader *reader, Token *token)
     return token->kind;
 }
 
+/* Passes over what lies before the next candidate. */
+static inline void leap(HtmlReader *reader)
+{
+    TagCandidates *candidates = &reader->candidates;
+
+    for (;; candidates->next++) {
+        while (G_UNLIKELY(candidates->next == candidates->count))
+            candidates_search(candidates, reader->at, span_end(reader->document),
+                              reader->flags & HTML_ANCHORS ? &html_anchor_words : &html_url_words,
+                              reader->flags & HTML_SKIP_ABSOLUTE);
+        if (candidates->items[candidates->next].at > reader->at)
+            break;
+    }
+    reader->at = CLAMP(candidates->items[candidates->next].start, reader->at, reader->end);
+}
+
 bool html_reader_find(HtmlReader *reader, Token *tag)
 {
-    const Words *words = reader->flags & HTML_ANCHORS ? &html_anchor_words : &html_url_words;
-
     tag->reader = reader;
     do {
-        if (reader->at >= reader->candidate && reader->at < reader->end && !is_tracking(reader)) {
-            Candidate next = html_find_candidate(reader->at, reader->end, words,
-                                                 reader->flags & HTML_SKIP_ABSOLUTE);
-
-            reader->at = next.start;
-            reader->candidate = next.at;
-        }
+        if (reader->at < reader->end && !is_tracking(reader))
+            leap(reader);
         read_token(reader, tag);
         if (tag->kind == TOKEN_START_TAG &&
             (tag->kept_count > 0 || (tag->element->traits & (TRAIT_BASE | TRAIT_STYLE))))

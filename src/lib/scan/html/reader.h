@@ -7,6 +7,7 @@
 #pragma once
 
 #include "bytes/wide.h"
+#include "scan/html/candidates.h"
 #include "scan/html/open-elements.h"
 #include "scan/reference.h"
 
@@ -62,13 +63,13 @@ struct HtmlReader {
     Span document;
     HtmlFlags flags;
     const char *at;
-    const char *end;       /* of the document, or of the hidden markup being read */
-    Span after_hidden;     /* the rest of the document; no data outside hidden markup */
-    const char *candidate; /* html_reader_find() passes over no token that starts before this */
+    const char *end;   /* of the document, or of the hidden markup being read */
+    Span after_hidden; /* the rest of the document; no data outside hidden markup */
     size_t templates;
     /* Until an end tag needs the rest, only SVG, MathML and what is in them are tracked. */
     bool tracks_all;
     OpenElements open;
+    TagCandidates candidates;
 };
 
 DECLARE_WIDE(void, html_reader_init, HtmlReader *reader, Span document, HtmlFlags flags);
