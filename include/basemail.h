@@ -307,9 +307,10 @@ typedef enum {
     BASEMAIL_REASON_CHARSET,
     BASEMAIL_REASON_AMBIGUOUS,
     BASEMAIL_REASON_MARKUP,
+    BASEMAIL_REASON_READ_ONLY,
 } BasemailReason;
 
-#define BASEMAIL_N_REASONS (BASEMAIL_REASON_MARKUP + 1)
+#define BASEMAIL_N_REASONS (BASEMAIL_REASON_READ_ONLY + 1)
 
 /* What a reference is for. */
 typedef enum {
@@ -377,7 +378,9 @@ const char *basemail_warning_name(BasemailWarnings warning);
  * @base_header: (nullable): the name of the header that @base was read from
  * @suggested_header: (nullable): for a message that has no base, the name of a header that holds a
  *   URL and might serve as one; see basemail_options_add_base_header()
- * @unsearched: (nullable): why some or all of its content could not be searched for references
+ * @unsearched: (nullable): a sentence that says why its content is not searched in full for
+ *   references, such as that it is damaged or encrypted
+ * @is_opaque: that is only because it is a file in a format such as PDF, and nothing is wrong
  *
  * A message or one of its parts. Only the library makes these, and it may add members.
  */
@@ -395,6 +398,7 @@ typedef struct {
     const char *base_header;
     const char *suggested_header;
     const char *unsearched;
+    gboolean is_opaque;
 } BasemailEntity;
 
 GType basemail_entity_get_type(void);
@@ -499,7 +503,9 @@ typedef char *(*BasemailReplaceFunc)(const BasemailReference *reference, gpointe
  * @on_entity: (scope call) (nullable) (closure entity_data): called before an entity's references
  * @on_reference: (scope call) (nullable) (closure reference_data): called for each reference
  *
- * Reports what basemail_rewrite() would find and do, without doing it.
+ * Reports what basemail_rewrite() would find and do, without doing it. It also reports the URLs
+ * that a reader sees where a rewrite never goes, as in an invitation or in winmail.dat. Those have
+ * %BASEMAIL_REASON_READ_ONLY.
  */
 gboolean basemail_visit(const BasemailOptions *options, GBytes *input, BasemailEntityFunc on_entity,
                         gpointer entity_data, BasemailReferenceFunc on_reference,

@@ -68,7 +68,7 @@ def test_json_keeps_what_it_escapes():
 def test_explain_says_why():
     data = (
         b"Content-Base: http://a/\nContent-Type: multipart/mixed; boundary=x\n\n--x\n"
-        b"Content-Type: text/html\n\n<a href=g><img src=''><a href=http://z/>\n"
+        b"Content-Type: text/html\n\n<a href=g><img src=''><a href=http://z/>\n--x--\n"
     )
     assert run("explain", input=mbox([data, b"A: b\n"])).stdout.decode() == (
         "message 1 of -\n"

@@ -24,7 +24,7 @@ static const Case boundaries[] = {
     {"never closed", MULTIPART " boundary=x\n\n--x" PART},
     {"closed without a line end", MULTIPART " boundary=x\n\n--x" PART "--x--"},
     {"no blank line before the first", MULTIPART " boundary=x\n--x" PART "--x--"},
-    {"padded", MULTIPART " boundary=x\n\n--x \t" PART "--x-- \r\n<URL:g>"},
+    {"padded", MULTIPART " boundary=x\n\n--x \t" PART "--x-- \r\n<URL:g>", .kept = "no-base"},
     {"unquoted", MULTIPART " BOUNDARY = --=_a/b (comment)\n\n----=_a/b" PART},
     {"quoted pair", MULTIPART " a=\";boundary=z\"; boundary=\"x\\y\"\n\n--xy" PART},
     {"RFC 2231", MULTIPART " boundary*0*=us-ascii''%78; boundary*1=y\n\n--xy" PART},

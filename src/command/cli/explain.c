@@ -64,14 +64,19 @@ static void draw_base(const Drawing *drawing, const BasemailEntity *entity)
     text_append(out, ")");
 }
 
+static void draw_note(const Drawing *drawing, const char *style, const char *note)
+{
+    draw_stems(drawing, drawing->depth + 1);
+    paint(drawing, style, note);
+    text_append(drawing->out, "\n");
+}
+
 static void draw_hint(const Drawing *drawing, const char *header)
 {
     g_autofree char *hint = g_strdup_printf(
         "hint: %s holds a URL; --base-header %s would make it the base", header, header);
 
-    draw_stems(drawing, drawing->depth + 1);
-    paint(drawing, YELLOW, hint);
-    text_append(drawing->out, "\n");
+    draw_note(drawing, YELLOW, hint);
 }
 
 static void draw_entity(const BasemailEntity *entity, void *data)
@@ -96,7 +101,22 @@ static void draw_entity(const BasemailEntity *entity, void *data)
     text_append(out, "\n");
     if (entity->suggested_header != NULL)
         draw_hint(drawing, entity->suggested_header);
+    if (entity->unsearched != NULL)
+        draw_note(drawing, entity->is_opaque ? DIM : YELLOW, entity->unsearched);
     message_flush(drawing->message);
+}
+
+static void draw_flags(const Drawing *drawing, const char *style, const char *opening,
+                       unsigned flags, bool are_warnings)
+{
+    for (unsigned flag = 1; flag <= flags; flag <<= 1) {
+        if ((flags & flag) != 0) {
+            paint(drawing, style, opening);
+            paint(drawing, style,
+                  are_warnings ? basemail_warning_name(flag) : basemail_change_name(flag));
+            opening = ", ";
+        }
+    }
 }
 
 static void draw_reference(const BasemailReference *reference, void *data)
@@ -108,15 +128,18 @@ static void draw_reference(const BasemailReference *reference, void *data)
     paint(drawing, DIM, reference->where);
     text_append(out, " ");
     message_append_printable(drawing->message, *reference->raw != '\0' ? reference->raw : "\"\"");
-    if (reference->action == BASEMAIL_ACTION_RESOLVED) {
+    if (reference->action == BASEMAIL_ACTION_RESOLVED || reference->changes != 0) {
         text_append(out, " -> ");
         paint(drawing, GREEN, reference->url);
-    } else if (reference->action == BASEMAIL_ACTION_KEPT) {
+    }
+    draw_flags(drawing, DIM, "  ", reference->changes, false);
+    if (reference->action == BASEMAIL_ACTION_KEPT) {
         paint(drawing, YELLOW, "  kept: ");
         paint(drawing, YELLOW, basemail_reason_explain(reference->reason));
-    } else {
+    } else if (reference->action == BASEMAIL_ACTION_ABSOLUTE) {
         paint(drawing, DIM, "  absolute");
     }
+    draw_flags(drawing, YELLOW, "  warning: ", reference->warnings, true);
     text_append(out, "\n");
     message_flush(drawing->message);
 }

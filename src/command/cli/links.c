@@ -1,5 +1,6 @@
 #include "cli/command.h"
 #include "cli/repeats.h"
+#include "cli/status.h"
 #include "cli/streams.h"
 #include "convert/long-text.h"
 #include "io/text.h"
@@ -7,10 +8,12 @@
 
 static struct {
     unsigned kinds; /* a bit for each BasemailKind, or 0 for all */
+    bool shown;
     bool suspicious;
     bool unique;
     bool text;
     bool json;
+    Settings *settings;
 } given;
 
 static bool add_kind(const char *name)
@@ -38,6 +41,9 @@ static bool parse_kinds(const char *list, GError **error)
 
 static const Option options[] = {
     {"kind", 0, "KINDS", "Only these, such as link,header or image", .parse = parse_kinds},
+    {"shown", 0, NULL, "Only those that view --to text numbers, in order", .flag = &given.shown},
+    {"prefer", 0, "html|plain", "Which alternative that goes by",
+     .parse = settings_parse_preference},
     {"suspicious", 0, NULL, "Only links with a warning", .flag = &given.suspicious},
     {"unique", 0, NULL, "List each URL once", .flag = &given.unique},
     {"text", 0, NULL, "Add a tab and the link's text", .flag = &given.text},
@@ -78,6 +84,7 @@ static inline void append_name(Buffer *out, const char *opening, const char *nam
 
 typedef struct {
     Message *message;
+    char *fault; /* why the list is not complete, or NULL */
     /* The members that are the same in every object of one message: */
     Buffer opening;
     Buffer closing;
@@ -157,15 +164,48 @@ static void list_reference(const BasemailReference *reference, void *data)
     message_flush(message);
 }
 
+/* Most mail has some file that is not searched, so that is told only to those who look closely. */
+static void check_entity(const BasemailEntity *entity, void *data)
+{
+    Listing *listing = data;
+    const Message *message = listing->message;
+
+    if (entity->is_opaque)
+        run_notice(&given.settings->run, given.suspicious ? NOTICE_WARNINGS : NOTICE_ALL,
+                   "%s: message %" G_GUINT64_FORMAT ": part %s (%.200s) was not searched",
+                   message->path, message->number, entity->part,
+                   entity->filename != NULL ? entity->filename : entity->content_type);
+    else if (entity->unsearched != NULL && listing->fault == NULL)
+        listing->fault = g_strdup_printf("part %s: %s", entity->part, entity->unsearched);
+}
+
+static bool visit(Listing *listing, GError **error)
+{
+    const Message *message = listing->message;
+    /* An mbox's quoting changes no URL, though it changes the text that is shown. */
+    g_autoptr(GBytes) sent =
+        message_as_sent(message->bytes, message->path, message->in_mbox && given.shown, error);
+
+    if (sent == NULL)
+        return false;
+    if (given.shown)
+        return basemail_visit_shown(message->options, sent, settings_page_flags(given.settings),
+                                    list_reference, listing, &listing->fault, error);
+    return basemail_visit(message->options, sent, check_entity, listing, list_reference, listing,
+                          error);
+}
+
 static bool list_links(Message *message, G_GNUC_UNUSED void *data, GError **error)
 {
     Memory *memory = message->out->memory;
-    Listing listing = {message, buffer_new(memory), buffer_new(memory)};
-    /* An mbox's quoting changes no URL, so it need not be undone. */
-    g_autoptr(GBytes) sent = message_as_sent(message->bytes, message->path, false, error);
-    bool listed = sent != NULL && basemail_visit(message->options, sent, NULL, NULL, list_reference,
-                                                 &listing, error);
+    Listing listing = {message, NULL, buffer_new(memory), buffer_new(memory)};
+    bool listed = visit(&listing, error);
 
+    if (listed && listing.fault != NULL) {
+        g_set_error_literal(error, BASEMAIL_ERROR, BASEMAIL_ERROR_UNSUPPORTED, listing.fault);
+        listed = false;
+    }
+    g_free(listing.fault);
     buffer_clear(&listing.opening);
     buffer_clear(&listing.closing);
     return listed;
@@ -175,6 +215,9 @@ static int run_links(Settings *settings, char **operands)
 {
     g_autoptr(Repeats) repeats = given.unique ? repeats_new(given.text && !given.json) : NULL;
 
+    if (settings->prefers_plain && !given.shown)
+        return status_of_usage("links", "--prefer plain goes with --shown");
+    given.settings = settings;
     settings->run.task = (Task){.work = list_links,
                                 .finish = given.unique ? repeats_filter : NULL,
                                 .free_value = (GDestroyNotify)g_ptr_array_unref,

@@ -49,7 +49,7 @@ static bool parse_jobs(const char *count, GError **error)
     return true;
 }
 
-static bool parse_preference(const char *name, GError **error)
+bool settings_parse_preference(const char *name, GError **error)
 {
     given.prefers_plain = g_ascii_strcasecmp(name, "plain") == 0;
     return given.prefers_plain || g_ascii_strcasecmp(name, "html") == 0 ||
@@ -98,7 +98,7 @@ const Option page_options[] = {
     {"no-headers", 0, NULL, "Leave the headers out of the page", .flag = &given.hides_headers,
      .heading = "What is shown"},
     {"prefer", 0, "html|plain", "Which alternative of a message to show",
-     .parse = parse_preference},
+     .parse = settings_parse_preference},
     {"remote", 0, NULL, "Let the page load images, styles and fonts", .flag = &given.loads_remote},
     {0},
 };

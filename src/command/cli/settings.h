@@ -39,6 +39,9 @@ extern const Option run_options[];     /* the input's format, threads, and what 
 /* What a Command takes if it can rewrite. */
 #define MESSAGE_OPTIONS target_options, base_options, rules_options, rewrite_options, run_options
 
+/* For a command that takes --prefer without the other options of a page. */
+bool settings_parse_preference(const char *name, GError **error);
+
 /* Call this once, after the options have been parsed. */
 Settings *settings_apply(GError **error);
 void settings_free(Settings *settings);

@@ -21,6 +21,29 @@ static guint64 count_kept(const Totals *totals)
     return kept;
 }
 
+static bool has_changes(const Totals *totals)
+{
+    guint64 sum = 0;
+
+    for (unsigned i = 0; i < BASEMAIL_N_CHANGES; i++)
+        sum += totals->changes[i];
+    return sum > 0;
+}
+
+static void append_changes(Buffer *out, const Totals *totals)
+{
+    const char *separator = "of those resolved: ";
+
+    for (unsigned i = 0; i < BASEMAIL_N_CHANGES; i++) {
+        if (totals->changes[i] > 0) {
+            append_count(out, separator, totals->changes[i], " ");
+            text_append(out, basemail_change_name(1U << i));
+            separator = ", ";
+        }
+    }
+    text_append(out, "\n");
+}
+
 static void append_files(Buffer *out, const Totals *totals)
 {
     if (totals->failed_files > 0)
@@ -47,6 +70,8 @@ void summary_print(const Totals *totals, bool dry_run)
             append_count(&text, "  ", totals->links[reason], why);
         }
     }
+    if (has_changes(totals))
+        append_changes(&text, totals);
     append_files(&text, totals);
     fputs(buffer_string(&text), stderr);
 }
@@ -114,28 +139,38 @@ void summary_mention_dkim(const Settings *settings)
     guint64 kept = settings->run.totals.links[BASEMAIL_REASON_DKIM];
 
     if (kept > 0 && !settings->quiet && !settings->has_chosen_dkim)
-        complain("%" G_GUINT64_FORMAT " relative %s kept so that DKIM signatures stay valid; "
+        complain("%" G_GUINT64_FORMAT " %s kept so that DKIM signatures stay valid; "
                  "--no-keep-dkim rewrites such mail",
                  kept, kept == 1 ? "link was" : "links were");
 }
 
+/* Adds a member to the object that is being written, unless its @count is 0. */
+static void append_member(Buffer *out, const char *name, guint64 count)
+{
+    if (count == 0)
+        return;
+    if (!span_ends(buffer_span(out), SPAN("{")))
+        text_append(out, ",");
+    text_append_json(out, name);
+    append_count(out, ":", count, "");
+}
+
 void summary_append_json(const Totals *totals, Buffer *out)
 {
-    const char *separator = "";
-
     append_count(out, "{\"messages\":", totals->messages, "");
     append_count(out, ",\"changed\":", totals->changed, "");
     append_count(out, ",\"refused\":", totals->refused, "");
     append_count(out, ",\"failed_files\":", totals->failed_files, "");
     append_count(out, ",\"skipped_files\":", totals->skipped_files, "");
-    append_count(out, ",\"resolved\":", totals->links[BASEMAIL_REASON_NONE], ",\"kept\":{");
-    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < BASEMAIL_N_REASONS; reason++) {
-        if (totals->links[reason] > 0) {
-            text_append(out, separator);
-            text_append_json(out, basemail_reason_name(reason));
-            append_count(out, ":", totals->links[reason], "");
-            separator = ",";
-        }
+    append_count(out, ",\"resolved\":", totals->links[BASEMAIL_REASON_NONE], "");
+    if (has_changes(totals)) {
+        text_append(out, ",\"changes\":{");
+        for (unsigned i = 0; i < BASEMAIL_N_CHANGES; i++)
+            append_member(out, basemail_change_name(1U << i), totals->changes[i]);
+        text_append(out, "}");
     }
+    text_append(out, ",\"kept\":{");
+    for (BasemailReason reason = BASEMAIL_REASON_NONE + 1; reason < BASEMAIL_N_REASONS; reason++)
+        append_member(out, basemail_reason_name(reason), totals->links[reason]);
     text_append(out, "}}\n");
 }

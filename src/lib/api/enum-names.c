@@ -43,6 +43,7 @@ static const struct {
     [BASEMAIL_REASON_CHARSET] = {"charset", "the text is not valid in its charset"},
     [BASEMAIL_REASON_AMBIGUOUS] = {"ambiguous", "mail clients would not agree on where it leads"},
     [BASEMAIL_REASON_MARKUP] = {"markup", "an edit would change how the text around it is read"},
+    [BASEMAIL_REASON_READ_ONLY] = {"read-only", "it is in content that is never rewritten"},
 };
 
 static const char *const changes[BASEMAIL_N_CHANGES] = {"unwrapped", "stripped", "moved",

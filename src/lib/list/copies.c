@@ -23,6 +23,7 @@ static const size_t entity_strings[] = {
     offsetof(BasemailEntity, filename),
     offsetof(BasemailEntity, base_header),
     offsetof(BasemailEntity, suggested_header),
+    offsetof(BasemailEntity, unsearched),
 };
 
 /* Copies the @size bytes of @structure, then @extra, then the strings at @count @offsets. */

@@ -1,6 +1,7 @@
 #include "list/describer.h"
 
 #include "charset/to-utf8.h"
+#include "list/coverage.h"
 #include "mime/date.h"
 #include "mime/field.h"
 #include "mime/parameter.h"
@@ -92,7 +93,7 @@ void describer_enter(Describer *describer, const Part *part)
 {
     describer->part_number.length = 0;
     part_append_number(part, &describer->part_number);
-    if (part->parent == NULL)
+    if (part->parent == NULL && !part->is_stand_in)
         append_identifier(&describer->message_id,
                           entity_find_field(part->entity, SPAN("message-id")));
 }
@@ -163,6 +164,9 @@ bool describe_part(Describer *describer, const Part *part, const Document *docum
         buffer_append(strings.text, base->header_name);
         end_string(&strings, &out->public.base_header);
     }
+    out->public.is_opaque =
+        coverage_of(part, document, describer->call, strings.text) == COVERAGE_OPAQUE;
+    end_optional_string(&strings, &out->public.unsearched);
     return strings_finish(&strings, describer->call);
 }
 
@@ -218,6 +222,8 @@ static void describe_destination(Describer *describer, Strings *strings, const L
         buffer_append(text, destination->url);
         end_string(strings, &out->destination);
     }
+    if (link->retargeted.removed.names[0] != NULL)
+        destination->wrappers = link->retargeted.removed;
     buffer_append(text, destination->host);
     end_optional_string(strings, &out->host);
     out->warnings = destination->warnings;

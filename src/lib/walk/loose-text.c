@@ -20,7 +20,7 @@ static bool is_surely_field(Span line)
     return span_in_list_nocase(field_name(line),
                                "from to cc bcc date subject sender reply-to in-reply-to references "
                                "received return-path delivered-to message-id mime-version lines "
-                               "status content-* list-* dkim-* arc-* x-*");
+                               "status base archived-at link content-* list-* dkim-* arc-* x-*");
 }
 
 /* The next run of stray lines from field *@index on, which moves past it. Empty if there is none.
@@ -147,7 +147,7 @@ const Part *stand_in_init(StandIn *stand_in, const Part *part, Span text, TextOr
         .position = part->position,
         .decodings = part->decodings + 1,
         .syntax = SYNTAX_TEXT,
-        .protection.reason = BASEMAIL_REASON_ENCODING,
+        .protection.reason = BASEMAIL_REASON_READ_ONLY,
         .is_stand_in = true,
         .is_in_utf8 = origin == TEXT_IN_UTF8,
     };

@@ -1,5 +1,8 @@
 #include "walk/part.h"
 
+#include "formats/media-types.h"
+#include "mime/parameter.h"
+
 static const struct {
     Span type;
     Span subtype;
@@ -33,6 +36,14 @@ bool entity_is_html(const Entity *entity)
 {
     return entity_is(entity, "text", "html x-amp-html") ||
            entity_is(entity, "application", "xhtml+xml");
+}
+
+bool entity_is_named_as_page(const Entity *entity, Memory *memory)
+{
+    g_auto(Buffer) name = buffer_new(memory);
+
+    parameters_append_file_name(entity, &name);
+    return strcmp(media_type_of_name(buffer_span(&name)), "text/html") == 0;
 }
 
 bool entity_is_readable(const Entity *entity)

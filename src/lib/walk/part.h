@@ -30,6 +30,9 @@ static inline bool entity_is(const Entity *entity, const char *type, const char 
 
 bool entity_is_html(const Entity *entity);
 
+/* Whether @entity would open in a browser once it is saved, whatever its type. */
+bool entity_is_named_as_page(const Entity *entity, Memory *memory);
+
 /* Whether @entity is of a type whose text a person can read, if only as it is written. */
 bool entity_is_readable(const Entity *entity);
 

@@ -17,19 +17,21 @@ typedef struct {
 static void walk_message(LinkFinder *finder, Span message, Surroundings outer);
 static void walk_part(LinkFinder *finder, Part *part);
 
-static void find_links_in_text(LinkFinder *finder, const Part *part, Span text, TextOrigin origin)
+static void find_links_in_text(LinkFinder *finder, const Part *part, Span text, TextOrigin origin,
+                               Syntax syntax)
 {
     g_auto(Document) document;
     StandIn stand_in;
 
-    document_open(&document, stand_in_init(&stand_in, part, text, origin), DOCUMENT_FOR_EDITING,
-                  finder->call);
+    stand_in_init(&stand_in, part, text, origin);
+    stand_in.part.syntax = syntax;
+    document_open(&document, &stand_in.part, DOCUMENT_FOR_EDITING, finder->call);
     links_find_in_document(finder, &document);
 }
 
 static void find_links_in_loose_text(const Part *part, Span text, void *data)
 {
-    find_links_in_text(data, part, text, TEXT_AS_WRITTEN);
+    find_links_in_text(data, part, text, TEXT_AS_WRITTEN, SYNTAX_TEXT);
 }
 
 static bool wants_all_links(const LinkFinder *finder)
@@ -109,7 +111,7 @@ static void find_links_in_row(const InvitationRow *row, void *data)
 {
     const Calendar *calendar = data;
 
-    find_links_in_text(calendar->finder, calendar->part, row->text, TEXT_IN_UTF8);
+    find_links_in_text(calendar->finder, calendar->part, row->text, TEXT_IN_UTF8, SYNTAX_TEXT);
 }
 
 /* A reader is shown these too, although no scanner knows their syntax. */
@@ -118,9 +120,10 @@ static void find_links_in_other_text(LinkFinder *finder, Part *leaf)
     const Entity *entity = leaf->entity;
     Call *call = finder->call;
     bool is_calendar = entity_is_calendar(entity);
+    bool is_page = entity_is_named_as_page(entity, call->memory);
     Body body;
 
-    if (!is_calendar && !entity_is_readable(entity))
+    if (!is_calendar && !is_page && !entity_is_readable(entity))
         return;
     body_decode(&body, entity, call->memory);
     if (is_calendar)
@@ -128,7 +131,8 @@ static void find_links_in_other_text(LinkFinder *finder, Part *leaf)
                                         content_charset(leaf, body.content, call->options->charset),
                                         call->memory, find_links_in_row, &(Calendar){finder, leaf});
     else
-        find_links_in_text(finder, leaf, body.content, TEXT_AS_WRITTEN);
+        find_links_in_text(finder, leaf, body.content, TEXT_AS_WRITTEN,
+                           is_page ? SYNTAX_HTML : SYNTAX_TEXT);
     body_clear(&body);
 }
 
@@ -141,7 +145,7 @@ static void read_leaf(LinkFinder *finder, Part *leaf)
     if (!enter_leaf(finder, leaf))
         return;
     if (outer.protection.reason == BASEMAIL_REASON_NONE)
-        outer.protection.reason = BASEMAIL_REASON_ENCODING;
+        outer.protection.reason = BASEMAIL_REASON_READ_ONLY;
     if (leaf->container != CONTAINER_NONE)
         walk_message(finder, buffer_span(&inside), outer);
     else if (leaf->syntax == SYNTAX_NONE && wants_all_links(finder))
@@ -260,7 +264,7 @@ static void part_init(Part *part, const Entity *entity, Surroundings outer, Link
     part->protection = protection_of(entity, outer.protection,
                                      part->scope.base != outer.scope->base, call->options);
     if (!is_known && part->syntax != SYNTAX_NONE && part->protection.reason == BASEMAIL_REASON_NONE)
-        part->protection.reason = BASEMAIL_REASON_ENCODING;
+        part->protection.reason = BASEMAIL_REASON_READ_ONLY;
 }
 
 /* Sets up @part and all within it, which follow it in the array. */
