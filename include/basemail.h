@@ -659,6 +659,31 @@ typedef enum /*< flags >*/ {
 GBytes *basemail_render_page(const BasemailOptions *options, GBytes *input, BasemailPageFlags flags,
                              char **omissions, GError **error);
 
+/**
+ * basemail_options_set_shown_link_func:
+ * @replace: (scope notified) (nullable) (closure user_data) (destroy destroy): called for each URL
+ *   that a page or a text would link to or load, perhaps more than once
+ * @destroy: (nullable): frees @user_data when @options no longer needs it
+ *
+ * Lets @replace change where the links and images of a page or a text lead. Any reference that
+ * names no part of the message is `replaceable` there. An answer that is not an absolute URL, such
+ * as "", takes the link away. Other answers are treated as a sender's URLs are, so an image that
+ * is to show without %BASEMAIL_PAGE_REMOTE needs a `data:` URL. A rewrite does not call it.
+ */
+void basemail_options_set_shown_link_func(BasemailOptions *options, BasemailReplaceFunc replace,
+                                          gpointer user_data, GDestroyNotify destroy);
+
+/**
+ * basemail_find_body:
+ * @options: (nullable): how to read @input
+ * @flags: as for a page; %BASEMAIL_PAGE_PREFER_PLAIN changes the answer
+ *
+ * Returns: (transfer full) (nullable): the number of the first part that a page or a text shows as
+ *   the message's own text, as in #BasemailEntity. %NULL if there is none, and on error.
+ */
+char *basemail_find_body(const BasemailOptions *options, GBytes *input, BasemailPageFlags flags,
+                         GError **error);
+
 /* Text */
 
 /**

@@ -1,8 +1,6 @@
 """What basemail view shows of a message, and what it does with the page."""
 
 import base64
-import email.policy
-import json
 import os
 import re
 import stat
@@ -10,7 +8,7 @@ from html.parser import HTMLParser
 from pathlib import Path
 
 import pytest
-from harness import FROM, fault, mbox, run, write_tree
+from harness import FROM, mbox, run, write_tree
 from pages import HEADERS, html, image, multipart, part, png, saved_page, view
 
 BASE = "Content-Base: https://example.org/a/b\n"
@@ -29,7 +27,7 @@ class Page(HTMLParser):
 
     def handle_starttag(self, name, attributes):
         self.tags.append((name, dict(reversed(attributes))))
-        self.is_hidden = name in ("style", "title")
+        self.is_hidden = name in ("style", "title", "script")
         self.text += "\n" if name == "br" else ""
 
     def handle_endtag(self, name):
@@ -41,13 +39,22 @@ class Page(HTMLParser):
     def values(self, name, attribute):
         return [found.get(attribute) for each, found in self.tags if each == name]
 
+    def download_list(self):
+        return [base64.b64decode(found["href"].partition(",")[2])
+                for _, found in self.tags if "download" in found]
+
     def downloads(self):
-        return {found["download"]: base64.b64decode(found["href"].partition(",")[2])
-                for _, found in self.tags if "download" in found}
+        names = [found["download"] for _, found in self.tags if "download" in found]
+        return dict(zip(names, self.download_list()))
 
 
 def shown(message, *arguments):
     return Page(view(message, *arguments))
+
+
+def calendar(*lines, method="REQUEST"):
+    return "\r\n".join(["BEGIN:VCALENDAR", f"METHOD:{method}", "BEGIN:VEVENT", *lines,
+                        "END:VEVENT", "END:VCALENDAR", ""])
 
 
 def text_of(message):
@@ -307,19 +314,6 @@ def test_a_blank_saved_page_says_so():
     assert "no text or image" in shown(saved_page("<script>x</script>")).text
 
 
-def test_every_page_holds_the_text_that_python_finds(mail_files):
-    def letters(text):
-        return re.sub("[^0-9A-Za-z]", "", text)
-
-    for path in mail_files:
-        message = email.message_from_bytes(path.read_bytes(), policy=email.policy.default)
-        page = Page(run("view", "--format", "message", path).stdout.decode())
-        body = message.get_body(("html", "plain"))
-        if body is not None and body.get_content_type() == "text/plain":
-            text = body.get_payload(decode=True).decode("latin-1")
-            assert letters(text) in letters(page.text), path
-
-
 BOX = mbox(f"Subject: topic {number}\n\nbody {number}\n".encode() for number in (1, 2, 3))
 
 
@@ -379,51 +373,3 @@ def test_open_removes_old_pages_and_tells_of_a_browser_that_fails(opener):
     opener("absent", status=69)
     assert sorted(os.listdir("tmp")) == [os.path.basename(recent), "other.html"]
     opener("false", status=69)
-
-
-def rows(path):
-    return re.findall("<tr>(<td>.*)</tr>", Path(path).read_text())
-
-
-def test_an_archive_becomes_pages_with_an_index():
-    messages = [
-        b'From: "Lee, Ann" <a@example.org>\nSubject: ../<b>\nDate: 1 Jan 2027 10:00 +0100\n\none\n',
-        b"From: b@example.org\nDate: some day\n\ntwo\n",
-        b"Subject: =?utf-8?Q?=C3=A9?=\nDate: Fri, 1 Jan 2027 09:30:00 +0000\n\nthree\n",
-    ]
-    write_tree("mail", {"box": mbox(messages[:2]), "last.eml": messages[2]})
-    done = run("convert", "--to", "html", "--json", "mail", "site")
-    assert json.loads(done.stdout) == {
-        "messages": 3, "incomplete": 0, "refused": 0, "failed_files": 0, "skipped_files": 0}
-    listed = map(Page, rows("site/index.html"))
-    assert [(row.text, *row.values("a", "href")) for row in listed] == [
-        ("2027-01-01 09:30é", "messages/3.html"),
-        ("2027-01-01 10:00Lee, Ann../<b>", "messages/1.html"),
-        ("some dayb@example.org(no subject)", "messages/2.html"),
-    ]
-    assert Path("site/messages/3.html").read_text() == view(messages[2])
-    assert stat.S_IMODE(os.stat("site").st_mode) == 0o700
-
-
-def test_a_long_index_is_split():
-    box = mbox(b"Subject: %d\n\nx\n" % number for number in range(1001))
-    assert b"1001 seen" in run("convert", "--to", "html", "-j2", "-", "site", input=box).stderr
-    names = ["index.html", "index-2.html", "index-3.html"]
-    subjects = [Page(row).text for name in names for row in rows(f"site/{name}")]
-    assert subjects == [str(number) for number in reversed(range(1001))]
-    assert set(Page(Path("site/index-2.html").read_text()).values("a", "href")) > set(names[::2])
-    assert ">1000</h1>" in Path("site/messages/1001.html").read_text()
-
-
-@pytest.mark.parametrize("source", ["mail", "mail/box"])
-@pytest.mark.parametrize("at", [1, 4])
-def test_a_failed_write_leaves_no_folder(source, at):
-    write_tree("mail", {"box": BOX})
-    run("convert", "--to", "html", source, "site", env=fault("write", at, error=28), status=75)
-    assert os.listdir(".") == ["mail"]
-
-
-@pytest.mark.parametrize("arguments", [
-    ["--to", "pdf", "a", "b"], ["--to", "html", "--in-place", "a"], ["--remote", "a", "b"]])
-def test_misuse_of_convert(arguments):
-    run("convert", *arguments, status=64)

@@ -33,6 +33,7 @@ static void clear_options(void *data)
     g_free(options->content_type);
     g_free(options->default_scheme);
     g_clear_pointer(&options->cancellation.cancellable, options->cancellation.release);
+    basemail_options_set_shown_link_func(options, NULL, NULL, NULL);
     g_clear_pointer(&options->base_headers, g_ptr_array_unref);
     g_clear_pointer(&options->url_headers, g_ptr_array_unref);
     g_clear_pointer(&options->schemes, g_ptr_array_unref);
@@ -99,6 +100,18 @@ gboolean basemail_options_set_charset(BasemailOptions *options, const char *name
         return reject(error, name, "is not a known charset");
     options->charset = charset;
     return TRUE;
+}
+
+void basemail_options_set_shown_link_func(BasemailOptions *options, BasemailReplaceFunc replace,
+                                          gpointer user_data, GDestroyNotify destroy)
+{
+    g_return_if_fail(options != NULL);
+
+    LinkHook old = options->link_hook;
+
+    options->link_hook = (LinkHook){replace, user_data, destroy};
+    if (old.release != NULL)
+        old.release(old.data);
 }
 
 static gboolean add_name(GPtrArray **names, Span name)

@@ -12,6 +12,13 @@ typedef struct {
     GDestroyNotify release;
 } Cancellation;
 
+/* The host's say on each link of a page or a text. */
+typedef struct {
+    BasemailReplaceFunc replace; /* or NULL */
+    void *data;
+    GDestroyNotify release; /* or NULL */
+} LinkHook;
+
 struct BasemailOptions {
     char *base; /* without its user name and password */
     char *content_type;
@@ -30,6 +37,7 @@ struct BasemailOptions {
     BasemailMap *map; /* or NULL */
     BasemailLimits limits;
     Cancellation cancellation;
+    LinkHook link_hook;
 };
 
 const BasemailOptions *options_or_defaults(const BasemailOptions *options);

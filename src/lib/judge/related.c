@@ -1,6 +1,7 @@
 #include "judge/related.h"
 
 #include "base/header-url.h"
+#include "mime/encoded-words.h"
 #include "mime/field.h"
 #include "url/ascii.h"
 #include "url/not-urls.h"
@@ -57,6 +58,15 @@ void related_add_content_id(Related *related, const Entity *entity)
     Span id = header_value_url(field_value(entity_field(entity, FIELD_CONTENT_ID)), HEADER_URL).raw;
     if (id.length > 0)
         string_table_add(&related->names, (StringEntry){id, SPAN(""), entity, NAME_CONTENT_ID});
+
+    /* Some programs fold a long ID by encoding it, brackets and all or not. */
+    g_auto(Buffer) decoded = buffer_new(related->call->memory);
+    Span value = field_value(entity_field(entity, FIELD_CONTENT_ID));
+
+    if (words_find(value).length > 0 && words_decode(value, &decoded)) {
+        id = header_value_url(buffer_span(&decoded), HEADER_URL).raw;
+        string_table_add(&related->names, (StringEntry){id, SPAN(""), entity, NAME_CONTENT_ID});
+    }
 }
 
 static void add_location(Related *related, const Entity *entity, Span url, const Base *base,

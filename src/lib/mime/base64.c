@@ -4,6 +4,9 @@
 #include "mime/base64-digits.h"
 
 #define USUAL_WIDTH 76
+/* A line with this many digits is data, even if it has a stray byte or two. */
+#define SURELY_DATA 56
+#define MOST_STRAY_BYTES 2
 /* The codec works on this many groups of four digits at a time. */
 #define BATCH_GROUPS ((size_t)1024)
 
@@ -59,6 +62,29 @@ static bool take_data_line(Span *rest, Span *digits, Span *data)
     return true;
 }
 
+/* Decodes the first line of @rest and takes it off, if it is data that was damaged on its way. */
+static bool take_damaged_line(Span *rest, Decoder *decoder)
+{
+    Span after = *rest;
+    Span line = span_trim(span_take_line(&after));
+    const char *end = span_end(line);
+    Span runs[MOST_STRAY_BYTES + 1];
+    size_t count = 0;
+
+    while (end > line.data && end[-1] == '=')
+        end--;
+    for (Span left = span_between(line.data, end); left.length > 0; count++) {
+        if (count == G_N_ELEMENTS(runs) || line.length < SURELY_DATA)
+            return false;
+        runs[count] = span_between(left.data, base64_skip_digits(left.data, end));
+        left = span_skip(left, runs[count].length + 1);
+    }
+    for (size_t i = 0; i < count; i++)
+        decode_digits(decoder, runs[i]);
+    *rest = count > 0 ? after : *rest;
+    return count > 0;
+}
+
 static void add_line(Base64Layout *layout, Span data)
 {
     if (layout->data.length == 0)
@@ -76,13 +102,19 @@ Base64Layout base64_decode(Span body, Span line_end, Buffer *out)
     bool ended = false;     /* by a pad or a blank line */
     bool irregular = false; /* a short line is followed by another */
     size_t previous_width = 0;
-    Span digits;
+    Span digits = SPAN("");
     Span data;
 
     decoder.out = out;
     decoder.count = 0;
     buffer_reserve(out, body.length / 4 * 3 + MIN(body.length, 4 * BATCH_GROUPS) + BASE64_SLACK);
-    while (body.length > 0 && take_data_line(&body, &digits, &data)) {
+    while (body.length > 0) {
+        if (!take_data_line(&body, &digits, &data)) {
+            if (ended || !take_damaged_line(&body, &decoder))
+                break;
+            layout.doubtful = true;
+            continue;
+        }
         if (data.length == 0) {
             ended = layout.data.length > 0;
             continue;

@@ -28,6 +28,7 @@ typedef struct {
     size_t copied;
     size_t photos;
 
+    bool may_be_whole;
     bool is_whole; /* the output is a saved page, with nothing of ours around it */
     Writer *corner_files;
     size_t file_count;
@@ -86,7 +87,7 @@ static void begin(Presentation *presentation, const Section *section)
     Writer *out = end_list(layout);
 
     if (is_outermost(section->kind)) {
-        layout->is_whole =
+        layout->may_be_whole =
             section->kind == SECTION_SAVED_PAGE && !(presentation->flags & BASEMAIL_PAGE_BOXED);
         page_offer_title(&layout->page, section->title);
     } else {
@@ -123,13 +124,17 @@ static void body(Presentation *presentation, Source *source)
 {
     Layout *layout = (Layout *)presentation;
     Writer *out = end_list(layout);
+    bool is_whole = layout->may_be_whole && writer_since(out, WRITER_START) == 0;
 
-    if (!source->is_html)
+    layout->may_be_whole = false;
+    if (!source->is_html) {
         plain_text_write(source, out);
-    else if (layout->is_whole && writer_since(out, WRITER_START) == 0)
+    } else if (is_whole) {
+        layout->is_whole = true;
         document_write_whole(source, out);
-    else
+    } else {
         document_write_boxed(source, out);
+    }
 }
 
 static bool image(Presentation *presentation, const File *file)

@@ -4,6 +4,7 @@
 #include "formats/media-types.h"
 #include "mime/field.h"
 #include "mime/parameter.h"
+#include "mime/uuencode.h"
 #include "present/substance.h"
 #include "walk/document.h"
 
@@ -114,16 +115,30 @@ static Substance measure(Presentation *presentation, const Part *part)
     return most;
 }
 
+static bool holds_uuencoded_file(const Entity *entity, Memory *memory)
+{
+    Body body;
+
+    if (container_guess(entity, memory) != CONTAINER_UUENCODED)
+        return false;
+    body_decode(&body, entity, memory);
+
+    bool has_block = uuencode_find_block(body.content, body.content.data).length > 0;
+    body_clear(&body);
+    return has_block;
+}
+
 /* The files in it are not passed over with it, and so will be offered. */
 static void pass_over(Presentation *presentation, const Part *part)
 {
     if (part->entity->kind == ENTITY_MULTIPART) {
         for (const Part *child = part + 1; child < part_end(part); child = part_end(child))
             pass_over(presentation, child);
+    } else if (rank(presentation, part) == 0 ||
+               holds_uuencoded_file(part->entity, presentation->call->memory)) {
+        return;
     }
-    if (part->entity->descendants > 0 ? part->entity->kind == ENTITY_MULTIPART
-                                      : rank(presentation, part) > 0)
-        ledger_mark(&presentation->ledger, part, PART_PASSED_OVER);
+    ledger_mark(&presentation->ledger, part, PART_PASSED_OVER);
 }
 
 typedef struct {

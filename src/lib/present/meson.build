@@ -2,6 +2,7 @@ library_sources += files(
   'choice.c',
   'enriched.c',
   'files.c',
+  'first-body.c',
   'plain-text.c',
   'present.c',
   'presentation.c',
@@ -9,4 +10,5 @@ library_sources += files(
   'source.c',
   'substance.c',
   'wingdings.c',
+  'workbook.c',
 )

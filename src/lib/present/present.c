@@ -6,6 +6,8 @@
 #include "present/sections.h"
 #include "present/source.h"
 #include "present/substance.h"
+#include "present/workbook.h"
+#include "scan/html/entities.h"
 #include "walk/walk.h"
 
 #define ENCRYPTED "This content is encrypted, and cannot be shown here."
@@ -106,6 +108,40 @@ static void show_returned_header(Presenter *presenter, const Part *part)
     show_text(presenter, part, buffer_span(&text), TEXT_IN_UTF8);
 }
 
+static void show_leaf(Presenter *presenter, const Part *leaf);
+
+static void show_sheet(Presenter *presenter, const Sheet *sheet)
+{
+    Presentation *presentation = presenter->presentation;
+    g_auto(Buffer) storage = buffer_new(presentation->call->memory);
+    Unescaped name;
+
+    if (ledger_has(&presentation->ledger, sheet->part, PART_SHOWN | PART_EMBEDDED) ||
+        !presentation_may_go_on(presentation))
+        return;
+    unescape(&name, &entity_syntax, sheet->name, &storage);
+    presentation->renderer->begin(presentation,
+                                  &(Section){SECTION_SHEET, name.text, .has_heading = true});
+    show_leaf(presenter, sheet->part);
+    presentation->renderer->end(presentation, SECTION_SHEET);
+    presentation_commit(presentation);
+}
+
+/* The frames of a workbook show one sheet at a time, so its sheets take their place. */
+static bool show_workbook(Presenter *presenter, Source *source)
+{
+    Memory *memory = presenter->presentation->call->memory;
+    g_auto(Buffer) sheets = buffer_new(memory);
+
+    if (source->part != presenter->saved_page ||
+        substance_of_html((Markup){source->text, source->xml}, memory) == SUBSTANCE_REAL)
+        return false;
+    workbook_find_sheets(source, &sheets);
+    for (size_t i = 0; i < BUFFER_COUNT(&sheets, Sheet); i++)
+        show_sheet(presenter, BUFFER_ITEMS(&sheets, Sheet) + i);
+    return sheets.length > 0;
+}
+
 static void show_body(Presenter *presenter, const Part *part)
 {
     Embedding embedding;
@@ -115,7 +151,8 @@ static void show_body(Presenter *presenter, const Part *part)
 
     g_auto(Source) source;
     source_open(&source, presenter->presentation, part);
-    show_source(presenter, &source);
+    if (!show_workbook(presenter, &source))
+        show_source(presenter, &source);
     embedding_end(&embedding, 0);
 }
 
@@ -234,8 +271,10 @@ static SectionKind section_of(const Presenter *presenter, const Part *message)
 
 static bool enter_tree(Presenter *presenter, const Part *root)
 {
-    if (root->parent == NULL)
+    if (root->parent == NULL) {
         presenter->saved_page = choice_saved_page(root);
+        describer_enter(&presenter->presentation->describer, root);
+    }
     for (const Part *part = root; part < part_end(root); part++) {
         if (entity_is_html(part->entity))
             presenter->last_html = part->serial;

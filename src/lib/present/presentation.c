@@ -16,6 +16,7 @@ void presentation_init(Presentation *presentation, Call *call, BasemailPageFlags
         .repeat_allowance = MIN(call->growth_allowance, G_MAXSSIZE / 2) / 2,
         .url = buffer_new(call->memory),
         .destination = destination_new(call->memory),
+        .describer = describer_new(call, NULL),
     };
     link_reader_init(&presentation->reader, call->memory);
 }
@@ -25,6 +26,7 @@ void presentation_clear(Presentation *presentation)
     buffer_clear(&presentation->ledger.entries);
     buffer_clear(&presentation->url);
     destination_clear(&presentation->destination);
+    describer_clear(&presentation->describer);
     link_reader_clear(&presentation->reader);
 }
 

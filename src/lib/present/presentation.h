@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "list/describer.h"
 #include "present/ledger.h"
 #include "target/destination.h"
 #include "walk/problem.h"
@@ -14,9 +15,10 @@ typedef struct Embedding Embedding;
 
 typedef enum {
     SECTION_MESSAGE,    /* the outermost section is this */
-    SECTION_SAVED_PAGE, /* or this, whose first body is the page itself */
+    SECTION_SAVED_PAGE, /* or this, where a body that comes first is the page itself */
     SECTION_ATTACHED_MESSAGE,
     SECTION_INVITATION,
+    SECTION_SHEET, /* of a saved workbook */
 } SectionKind;
 
 typedef struct {
@@ -82,6 +84,7 @@ struct Presentation {
     LinkReader reader;
     Buffer url;
     Destination destination;
+    Describer describer; /* of links, for the host's callback */
 };
 
 void presentation_init(Presentation *presentation, Call *call, BasemailPageFlags flags,

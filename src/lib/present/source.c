@@ -1,5 +1,6 @@
 #include "present/source.h"
 
+#include "charset/to-utf8.h"
 #include "mime/parameter.h"
 #include "present/enriched.h"
 #include "present/wingdings.h"
@@ -46,6 +47,27 @@ void source_clear(Source *source)
     buffer_clear(&source->converted);
 }
 
+/* No stored byte changes, so the host may replace any link that does not lead to a part. */
+static void ask_host(Source *source, const Referent *referent, Buffer *url)
+{
+    const LinkHook *hook = &source->presentation->call->options->link_hook;
+    Describer *describer = &source->presentation->describer;
+    BasemailReference reference;
+
+    describer->part_number.length = 0;
+    part_append_number(source->part, &describer->part_number);
+    if (!describe_link(describer, source->part, &referent->link, &reference))
+        return;
+    reference.replaceable = referent->part == NULL;
+
+    g_autofree char *answer = hook->replace(&reference, hook->data);
+    if (answer == NULL || !reference.replaceable || strcmp(answer, reference.raw) == 0)
+        return;
+    url->length = 0;
+    if (url_is_absolute(span_of_string(answer), URL_RFC3986))
+        charset_append_utf8(url, charset_utf8(), span_of_string(answer));
+}
+
 Referent source_resolve(Source *source, const Reference *reference)
 {
     Presentation *presentation = source->presentation;
@@ -56,8 +78,10 @@ Referent source_resolve(Source *source, const Reference *reference)
     url->length = 0;
     if (!link_append_url(&referent.link, url) && span_starts(referent.link.url, SPAN("#")))
         buffer_append(url, referent.link.url);
-    referent.url = buffer_span(url);
     referent.part = link_find_target(&referent.link, source->part, presentation->call);
+    if (presentation->call->options->link_hook.replace != NULL)
+        ask_host(source, &referent, url);
+    referent.url = buffer_span(url);
     return referent;
 }
 

@@ -71,7 +71,9 @@ void document_open(Document *document, const Part *part, DocumentForm form, Call
     body_decode(&document->body, part->entity, call->memory);
     (form == DOCUMENT_IN_UTF8 ? ascii_view_init_utf8 : ascii_view_init)(
         &document->view, document->body.content,
-        content_charset(part, document->body.content, call->options->charset), call->memory);
+        content_charset(part, document->body.content,
+                        part->is_in_utf8 ? NULL : call->options->charset),
+        call->memory);
     document->anchors = anchors_new(&document->view, syntax == SYNTAX_XML, call->memory);
     if (syntax_is_markup(syntax))
         find_own_base(document, call);

@@ -145,7 +145,9 @@ static void read_leaf(LinkFinder *finder, Part *leaf)
     if (!enter_leaf(finder, leaf))
         return;
     if (outer.protection.reason == BASEMAIL_REASON_NONE)
-        outer.protection.reason = BASEMAIL_REASON_READ_ONLY;
+        outer.protection.reason = leaf->container == CONTAINER_SIGNED_DATA
+                                      ? BASEMAIL_REASON_SIGNED
+                                      : BASEMAIL_REASON_READ_ONLY;
     if (leaf->container != CONTAINER_NONE)
         walk_message(finder, buffer_span(&inside), outer);
     else if (leaf->syntax == SYNTAX_NONE && wants_all_links(finder))
