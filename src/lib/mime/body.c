@@ -89,8 +89,10 @@ static bool becomes_boundary(const Entity *entity, const Splice *line)
 static bool needs_encoding(const Entity *entity, const Edits *edits)
 {
     Splice line = {span_head(entity->body, 0), edits, 0, 0};
+    bool has_dashes = entity->parent != NULL && (span_starts(entity->body, SPAN("-")) ||
+                                                 span_has_text(entity->body, SPAN("\n-")));
 
-    while (splice_next_line(&line, entity->body)) {
+    while (splice_next_long_line(&line, entity->body, has_dashes ? 0 : MAX_LINE_LENGTH)) {
         if ((entity->encoding == ENCODING_LINES && grows_too_long(&line)) ||
             becomes_boundary(entity, &line))
             return true;
