@@ -135,6 +135,15 @@ def test_each_part_of_a_generated_tree_reaches_the_reader(prefer):
         assert re.sub(b".*image is missing.*\n", b"", done.stderr) == b"", seed
 
 
+def test_the_text_has_the_words_and_the_files_of_the_page():
+    for seed in range(40):
+        message = (HEADERS + Forest(seed).tree(3).source).encode()
+        page = Page(run("view", input=message).stdout.decode())
+        text = run("view", "--to", "text", "--width", "500", input=message).stdout.decode()
+        wanted = [*re.findall("word[0-9]+x", page.text), *page.downloads()]
+        assert [each for each in wanted if each not in text] == [], seed
+
+
 def test_a_tree_that_is_cut_anywhere_says_so():
     for seed in range(40):
         forest = Forest(seed)
@@ -142,6 +151,7 @@ def test_a_tree_that_is_cut_anywhere_says_so():
         cut = forest.random.randrange(source.index("\n\n"), source.rindex("\n--"))
         done = run("view", "--strict", input=source[:cut].encode(), status=65)
         assert b'<p class="warning">' in done.stdout, seed
+        run("links", "--strict", input=source[:cut].encode(), status=65)
 
 
 def words_of(text):

@@ -27,7 +27,13 @@ def words(message, *arguments):
 ])
 def test_an_alternative_must_show_something_to_stand_for_the_others(markup, text):
     message = multipart("alternative", PLAIN, part("text/html; charset=utf-8", markup))
-    assert "".join(words(message).split()).strip("\u200b\u00ad") == text.replace(" ", "")
+    assert "".join(words(message).split()) == text.replace(" ", "")
+
+
+def test_a_blank_alternative_is_left_out_unless_it_has_a_link():
+    assert "<template" not in view(multipart("alternative", PLAIN, html("<p>&nbsp;")))
+    linked = multipart("alternative", PLAIN, html("<a href=https://a.example/></a>"))
+    assert shown(linked).values("a", "href") == ["https://a.example/"]
 
 
 def test_plain_text_is_preferred_unless_it_is_blank():
@@ -106,6 +112,12 @@ def test_a_content_id_may_be_encoded(identifier):
     assert page.values("img", "src") == [PNG] and "figure" not in dict(page.tags)
 
 
+def test_a_part_is_found_by_another_form_of_its_url():
+    picture = part("image/png", png(), "Content-Location: https://a.example/I\n")
+    message = multipart("related", html("<img src=HTTPS://A.example:443/I>"), picture)
+    assert view(message).count(PNG) == 1 and "held back" not in view(message)
+
+
 def test_an_image_may_come_before_the_html_that_names_it():
     assert view(multipart("mixed", image("i"), html("<img src=cid:i>"))).count(PNG) == 1
 
@@ -177,8 +189,8 @@ def test_returned_headers_are_decoded():
 
 
 @pytest.mark.parametrize("markup, text", [
-    ("<span style='font-family:Wingdings'>J</span>J", "🙂J"),
-    ("<span style='font-family: &quot;wingdings&quot;,serif'><b>L &#xF04A;</b></span>", "🙁 🙂"),
+    ("<span style='font-family:Wingdings'>J</span>J", "☺J"),
+    ("<span style='font-family: &quot;wingdings&quot;,serif'><b>L &#xF04A;</b></span>", "☹ ☺"),
     ("<font face=Wingdings>&agrave;<span style='font-family:Arial'>J</span></font>", "→J"),
     ("<font face='Wingdings 2'>J</font><font face=Wingdings>Just words</font>", "JJust words"),
     ("<span style='mso-symbol-font-family:Wingdings'>J</span>", "J"),

@@ -177,9 +177,11 @@ void choice_among_alternatives(Presentation *presentation, const Part *multipart
     qsort(candidates, count, sizeof *candidates, compare_candidates);
     while (chosen < count && measure(presentation, candidates[chosen].part) != SUBSTANCE_REAL)
         chosen++;
-    /* The better ones stay too, since whatever they do show is not in the chosen one. */
-    for (size_t i = chosen + 1; i < count; i++)
-        pass_over(presentation, candidates[i].part);
+    /* A better one stays too if it may show something, as that need not be in the chosen one. */
+    for (size_t i = 0; i < count; i++) {
+        if (i > chosen || measure(presentation, candidates[i].part) == SUBSTANCE_NONE)
+            pass_over(presentation, candidates[i].part);
+    }
 }
 
 static Span without_brackets(Span id)

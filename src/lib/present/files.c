@@ -145,8 +145,8 @@ static bool is_file(const Part *part, Memory *memory)
 {
     g_auto(Buffer) name = buffer_new(memory);
 
-    return part->entity->kind != ENTITY_LEAF || entity_is_attachment(part->entity) ||
-           append_given_name(part->entity, &name) ||
+    return part->entity->kind != ENTITY_LEAF || part->container == CONTAINER_TNEF ||
+           entity_is_attachment(part->entity) || append_given_name(part->entity, &name) ||
            choice_display(part, memory) == DISPLAY_AS_INVITATION;
 }
 

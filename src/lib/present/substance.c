@@ -43,13 +43,24 @@ static bool is_hidden(const Token *tag)
            declares(style, SPAN("visibility"), SPAN("hidden"));
 }
 
+/* A link or a background is something, even on an empty element. */
+static bool may_draw(const Token *tag)
+{
+    Span css =
+        span_equal_nocase(tag->name, SPAN("style")) ? tag->content : attribute(tag, SPAN("style"));
+
+    return attribute(tag, SPAN("href")).length > 0 ||
+           attribute(tag, SPAN("background")).length > 0 ||
+           search_text_nocase(css.data, span_end(css), SPAN("url(")) < span_end(css);
+}
+
 static Substance substance_of_element(const Token *tag)
 {
     if (span_in_list_nocase(tag->name, "xmp textarea plaintext"))
         return substance_of_text(tag->content);
     if (!span_in_list_nocase(tag->name, "img image svg video audio object iframe frame input "
                                         "v:imagedata"))
-        return SUBSTANCE_NONE;
+        return may_draw(tag) ? SUBSTANCE_FAINT : SUBSTANCE_NONE;
     return span_in_list_nocase(attribute(tag, SPAN("src")), "cid:* data:*") &&
                    !span_in_list_nocase(attribute(tag, SPAN("width")), "0 1 0px 1px")
                ? SUBSTANCE_REAL

@@ -9,12 +9,12 @@
 
 /* Those that Word's AutoCorrect and its lists make, and the usual ones of signatures. */
 static const char symbols[256][sizeof "🙂"] = {
-    ['J'] = "🙂", ['K'] = "😐",  ['L'] = "🙁", ['C'] = "👍",  ['D'] = "👎",  ['('] = "☎",
-    [')'] = "✆",    ['*'] = "✉",  ['+'] = "✉",    ['l'] = "●",  ['n'] = "■",  ['o'] = "□",
-    ['q'] = "❑",    ['u'] = "◆",  ['v'] = "❖",    [0xA7] = "▪", [0xA8] = "◻", [0xAB] = "★",
-    [0xD8] = "➢",   [0xDF] = "←", [0xE0] = "→",   [0xE1] = "↑", [0xE2] = "↓", [0xE7] = "⬅",
-    [0xE8] = "➔",   [0xEF] = "⇦", [0xF0] = "⇨",   [0xF3] = "⬄", [0xFB] = "✗", [0xFC] = "✓",
-    [0xFD] = "☒",   [0xFE] = "☑",
+    ['J'] = "☺",  ['K'] = "😐",  ['L'] = "☹",  ['C'] = "👍",  ['D'] = "👎",  ['('] = "☎",
+    [')'] = "✆",  ['*'] = "✉",  ['+'] = "✉",  ['l'] = "●",  ['n'] = "■",  ['o'] = "□",
+    ['q'] = "❑",  ['u'] = "◆",  ['v'] = "❖",  [0xA7] = "▪", [0xA8] = "◻", [0xAB] = "★",
+    [0xD8] = "➢", [0xDF] = "←", [0xE0] = "→", [0xE1] = "↑", [0xE2] = "↓", [0xE7] = "⬅",
+    [0xE8] = "➔", [0xEF] = "⇦", [0xF0] = "⇨", [0xF3] = "⬄", [0xFB] = "✗", [0xFC] = "✓",
+    [0xFD] = "☒", [0xFE] = "☑",
 };
 
 /* Whether the first of the @fonts is Wingdings, and not Wingdings 2 or 3, whose letters differ. */

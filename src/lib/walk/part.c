@@ -141,6 +141,28 @@ static const Entity *find_under_refused_base(const Link *link, Related *related)
     return target != NULL ? target : find_under(link->passage->outer_base, link->url, related);
 }
 
+/* Browsers save a part under the usual form of its URL, which a page need not have written. */
+static const Entity *find_absolute(Span url, Related *related)
+{
+    const Entity *target = related_find(related, url);
+    Span scheme = url_scheme(url, URL_RFC3986);
+    Span origin = span_between(url.data, span_end(url_net_loc(span_skip(url, scheme.length))));
+    Span port = span_equal_nocase(scheme, SPAN("https:")) ? SPAN(":443") : SPAN(":80");
+    g_auto(Buffer) usual = buffer_new(related->call->memory);
+
+    if (target != NULL || !span_in_list_nocase(scheme, "http: https:") ||
+        string_table_is_empty(&related->locations))
+        return target;
+    buffer_append(&usual,
+                  span_head(origin, origin.length - (span_ends(origin, port) ? port.length : 0)));
+    for (size_t i = 0; i < usual.length; i++)
+        usual.data[i] = byte_lower(usual.data[i]);
+    if (span_equal(buffer_span(&usual), origin))
+        return NULL;
+    buffer_append(&usual, span_skip(url, origin.length));
+    return related_find(related, buffer_span(&usual));
+}
+
 const Part *link_find_target(const Link *link, const Part *part, Call *call)
 {
     const Entity *target = link->target;
@@ -150,7 +172,7 @@ const Part *link_find_target(const Link *link, const Part *part, Call *call)
         part->is_stand_in)
         return NULL;
     if (link->action == BASEMAIL_ACTION_ABSOLUTE && part->related != NULL)
-        target = related_find(part->related, url);
+        target = find_absolute(url, part->related);
     else if (target == NULL && part->related != NULL)
         target = find_under_refused_base(link, part->related);
     if (target == NULL && span_starts_nocase(url, SPAN("cid:"))) {
