@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/link-json.h"
 #include "cli/repeats.h"
 #include "cli/status.h"
 #include "cli/streams.h"
@@ -63,88 +64,10 @@ static void append_line(Message *message, const BasemailReference *reference)
     buffer_append_byte(out, '\n');
 }
 
-static inline void append_member(Buffer *out, const char *opening, const char *value)
-{
-    text_append(out, opening);
-    text_append_json(out, value);
-}
-
-/* For the library's own names, which need no escapes. */
-static inline void append_name(Buffer *out, const char *opening, const char *name)
-{
-    text_append(out, opening);
-    if (name != NULL) {
-        buffer_append_byte(out, '"');
-        text_append(out, name);
-        buffer_append_byte(out, '"');
-    } else {
-        text_append(out, "null");
-    }
-}
-
 typedef struct {
     Message *message;
     char *fault; /* why the list is not complete, or NULL */
-    /* The members that are the same in every object of one message: */
-    Buffer opening;
-    Buffer closing;
 } Listing;
-
-static void write_common_members(Listing *listing, const BasemailReference *reference)
-{
-    append_member(&listing->opening, "{\"source\":", listing->message->path);
-    text_append(&listing->opening, ",\"message\":");
-    buffer_append_number(&listing->opening, listing->message->number);
-    append_member(&listing->closing, ",\"message_id\":", reference->message_id);
-    append_name(&listing->closing, ",\"date\":", reference->date);
-    text_append(&listing->closing, "}\n");
-}
-
-static void append_destination(Message *message, const BasemailReference *reference)
-{
-    Buffer *out = message->out;
-    const char *separator = "";
-
-    text_append(out, ",\"destination\":");
-    message_append_json(message, reference->destination);
-    append_member(out, ",\"host\":", reference->host);
-    text_append(out, ",\"wrappers\":[");
-    for (const char *const *name = reference->wrappers; *name != NULL; name++)
-        append_name(out, name > reference->wrappers ? "," : "", *name);
-    text_append(out, "],\"warnings\":[");
-    for (BasemailWarnings warning = 1; warning <= reference->warnings; warning <<= 1) {
-        if ((reference->warnings & warning) != 0) {
-            append_name(out, separator, basemail_warning_name(warning));
-            separator = ",";
-        }
-    }
-    text_append(out, "]");
-}
-
-static void append_object(Listing *listing, const BasemailReference *reference)
-{
-    Buffer *out = listing->message->out;
-
-    if (listing->opening.length == 0)
-        write_common_members(listing, reference);
-    buffer_append(out, buffer_span(&listing->opening));
-    append_member(out, ",\"part\":", reference->part);
-    append_member(out, ",\"where\":", reference->where);
-    text_append(out, ",\"raw\":");
-    message_append_json(listing->message, reference->raw);
-    text_append(out, ",\"url\":");
-    message_append_json(listing->message, reference->url);
-    append_member(out, ",\"base\":", reference->base);
-    append_name(out, ",\"base_source\":", basemail_source_name(reference->base_source));
-    append_name(out, ",\"action\":", basemail_action_name(reference->action));
-    if (reference->action == BASEMAIL_ACTION_KEPT)
-        append_name(out, ",\"reason\":", basemail_reason_name(reference->reason));
-    append_name(out, ",\"kind\":", basemail_kind_name(reference->kind));
-    append_member(out, ",\"text\":", reference->text);
-    append_member(out, ",\"target\":", reference->target);
-    append_destination(listing->message, reference);
-    buffer_append(out, buffer_span(&listing->closing));
-}
 
 static void list_reference(const BasemailReference *reference, void *data)
 {
@@ -158,7 +81,7 @@ static void list_reference(const BasemailReference *reference, void *data)
     if (given.unique)
         repeats_add_key(message, reference->url != NULL ? reference->url : reference->raw);
     if (given.json)
-        append_object(listing, reference);
+        json_writer_append(*message->memo, message, reference);
     else
         append_line(message, reference);
     message_flush(message);
@@ -197,17 +120,18 @@ static bool visit(Listing *listing, GError **error)
 
 static bool list_links(Message *message, G_GNUC_UNUSED void *data, GError **error)
 {
-    Memory *memory = message->out->memory;
-    Listing listing = {message, NULL, buffer_new(memory), buffer_new(memory)};
-    bool listed = visit(&listing, error);
+    Listing listing = {message, NULL};
 
+    if (*message->memo == NULL)
+        *message->memo = json_writer_new();
+    json_writer_begin_message(*message->memo);
+
+    bool listed = visit(&listing, error);
     if (listed && listing.fault != NULL) {
         g_set_error_literal(error, BASEMAIL_ERROR, BASEMAIL_ERROR_UNSUPPORTED, listing.fault);
         listed = false;
     }
     g_free(listing.fault);
-    buffer_clear(&listing.opening);
-    buffer_clear(&listing.closing);
     return listed;
 }
 
@@ -221,6 +145,7 @@ static int run_links(Settings *settings, char **operands)
     settings->run.task = (Task){.work = list_links,
                                 .finish = given.unique ? repeats_filter : NULL,
                                 .free_value = (GDestroyNotify)g_ptr_array_unref,
+                                .free_memo = json_writer_free,
                                 .data = repeats,
                                 .only_lists = true};
     return stdout_list(settings, operands);

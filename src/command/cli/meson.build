@@ -2,6 +2,7 @@ command_sources += files(
   'browser.c',
   'convert.c',
   'explain.c',
+  'link-json.c',
   'links.c',
   'main.c',
   'options.c',

@@ -12,7 +12,7 @@ void message_append_printable(Message *message, const char *text)
     text_append_escaped(message->out, text, false, &(Drain){flush, message});
 }
 
-void message_append_json(Message *message, const char *text)
+bool message_append_json(Message *message, const char *text)
 {
-    text_append_escaped(message->out, text, true, &(Drain){flush, message});
+    return text_append_escaped(message->out, text, true, &(Drain){flush, message});
 }

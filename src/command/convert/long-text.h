@@ -5,4 +5,6 @@
 
 /* As text_append_printable() and text_append_json() for UTF-8, with message_flush() on the way. */
 void message_append_printable(Message *message, const char *text);
-void message_append_json(Message *message, const char *text);
+
+/* Says whether all of it is still in the report. */
+bool message_append_json(Message *message, const char *text);

@@ -27,59 +27,89 @@ static Character read_character(const char *at, const char *end)
                        type != G_UNICODE_CONTROL && !breaks && !reorders};
 }
 
-static void append_unsafe(Buffer *out, const char *at, Character character, bool json)
+/* Appends the character at @at, which may need an escape, and returns its length. */
+G_GNUC_NO_INLINE static size_t append_character(Buffer *out, const char *at, const char *end,
+                                                bool json)
 {
-    if (json) {
+    Character character = read_character(at, end);
+
+    if (character.safe) {
+        if (json && character.length == 1)
+            buffer_append_byte(out, '\\');
+        buffer_append(out, (Span){at, character.length});
+    } else if (json) {
         buffer_append_hex(out, "\\u", (char)(character.code >> 8));
         buffer_append_hex(out, "", (char)character.code);
-        return;
+    } else {
+        for (size_t i = 0; i < character.length; i++)
+            buffer_append_hex(out, "%", at[i]);
     }
-    for (size_t i = 0; i < character.length; i++)
-        buffer_append_hex(out, "%", at[i]);
+    return character.length;
 }
 
-static void append_piece(Buffer *out, Span text, bool json)
+/*
+ * Copies the start of @text that needs no escape, and returns its length. It may write a block past
+ * that. A listing is mostly short strings, for which a search and then memcpy() take twice as long.
+ */
+ALWAYS_INLINE size_t copy_plain(char *to, Span text)
 {
-    const char *end = span_end(text);
-    const char *plain = text.data;
+    for (size_t done = 0;; done += BLOCK_SIZE) {
+        ptrdiff_t left = (ptrdiff_t)(text.length - done);
+        /* The NUL bytes that pad the last block end the search. */
+        Block block = left >= BLOCK_SIZE ? block_load(text.data + done)
+                                         : block_load_short(text.data + done, left);
+        unsigned stops = block_bits(mark_unprintable_or(block, "\"\\"));
 
-    for (const char *at = plain; (at = search_unprintable_or(at, end, "\"\\")) < end;) {
-        Character character = read_character(at, end);
-
-        if (!character.safe) {
-            buffer_append(out, span_between(plain, at));
-            append_unsafe(out, at, character, json);
-            plain = at + character.length;
-        } else if (json && character.length == 1) {
-            buffer_append(out, span_between(plain, at));
-            buffer_append_byte(out, '\\');
-            plain = at;
-        }
-        at += character.length;
+        memcpy(to + done, &block, sizeof block);
+        if (stops != 0)
+            return done + (unsigned)__builtin_ctz(stops);
     }
-    buffer_append(out, span_between(plain, end));
 }
 
-void text_append_escaped(Buffer *out, const char *text, bool json, const Drain *drain)
+G_GNUC_NO_INLINE static void append_rest(Buffer *out, Span text, bool json, const Drain *drain)
+{
+    const char *drained = text.data;
+
+    while (text.length > 0 && !out->memory->exhausted) {
+        Span piece = span_head(text, PIECE_SIZE);
+        char *room = buffer_reserve(out, piece.length + BLOCK_SIZE);
+        size_t length = room != NULL ? copy_plain(room, piece) : 0;
+
+        out->length += length;
+        if (length < piece.length)
+            length += append_character(out, text.data + length, span_end(text), json);
+        text = span_skip(text, length);
+        if (drain != NULL && (size_t)(text.data - drained) > PIECE_SIZE) {
+            drain->pass_on(drain->data);
+            drained = text.data;
+        }
+    }
+    if (json)
+        buffer_append_byte(out, '"');
+}
+
+bool text_append_escaped(Buffer *out, const char *text, bool json, const Drain *drain)
 {
     if (text == NULL) {
         text_append(out, "null");
-        return;
+        return true;
     }
 
-    Span rest = span_of_string(text);
-    if (json)
-        buffer_append_byte(out, '"');
-    while (drain != NULL && rest.length > PIECE_SIZE) {
-        Span piece = span_head_utf8(rest, PIECE_SIZE);
+    Span whole = span_of_string(text);
+    Span piece = span_head(whole, PIECE_SIZE);
+    size_t quote = json ? 1 : 0;
+    char *room = buffer_reserve(out, piece.length + 2 * BLOCK_SIZE);
 
-        append_piece(out, piece, json);
-        drain->pass_on(drain->data);
-        rest = span_skip(rest, piece.length);
-    }
-    append_piece(out, rest, json);
-    if (json)
-        buffer_append_byte(out, '"');
+    if (room == NULL)
+        return false;
+    *room = '"';
+
+    size_t length = copy_plain(room + quote, piece);
+    room[quote + length] = '"';
+    out->length += quote + length + (length == whole.length ? quote : 0);
+    if (length < whole.length)
+        append_rest(out, span_skip(whole, length), json, drain);
+    return whole.length <= PIECE_SIZE;
 }
 
 void text_append_printable(Buffer *out, const char *text)

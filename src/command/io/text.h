@@ -20,5 +20,5 @@ typedef struct {
     void *data;
 } Drain;
 
-/* Does as the one or the other of those. With a @drain, which may be NULL, @text is valid UTF-8. */
-void text_append_escaped(Buffer *out, const char *text, bool json, const Drain *drain);
+/* Does as the one or the other of those. @drain may be NULL. False if it may have been called. */
+bool text_append_escaped(Buffer *out, const char *text, bool json, const Drain *drain);

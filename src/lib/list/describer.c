@@ -28,7 +28,7 @@ static void strings_init(Strings *strings, Buffer *text)
 }
 
 /* Ends the string that has just been appended, which is for @field. */
-static void end_string(Strings *strings, const char **field)
+static inline void end_string(Strings *strings, const char **field)
 {
     buffer_append_byte(strings->text, '\0');
     strings->fields[strings->count] = field;
@@ -68,6 +68,7 @@ Describer describer_new(Call *call, GBytes *input)
                        .destination = destination_new(memory),
                        .part_number = buffer_new(memory),
                        .message_id = buffer_new(memory),
+                       .date_field = SPAN(""),
                        .date = buffer_new(memory)};
 }
 
@@ -88,14 +89,31 @@ static void append_identifier(Buffer *out, Span field)
             span_head(header_value_url(field_value(field), HEADER_URL).raw, MOST_ID_LENGTH));
 }
 
+/* One pass finds both, since they come after all the Received fields. */
+static void read_outermost_header(Describer *describer, const Entity *message)
+{
+    static const Span names[] = {SPAN_INIT("message-id"), SPAN_INIT("date")};
+    Span found[] = {SPAN(""), SPAN(""), SPAN("")};
+
+    for (size_t i = 0; i < message->field_count && (found[0].length == 0 || found[1].length == 0);
+         i++) {
+        Span field = entity_field_at(message, i);
+        size_t name = field_find_name(field, names, G_N_ELEMENTS(names));
+
+        if (found[name].length == 0)
+            found[name] = field;
+    }
+    append_identifier(&describer->message_id, found[0]);
+    describer->date_field = found[1];
+}
+
 /* Parts come in order, so the first one is the outermost message. */
 void describer_enter(Describer *describer, const Part *part)
 {
     describer->part_number.length = 0;
     part_append_number(part, &describer->part_number);
     if (part->parent == NULL && !part->is_stand_in)
-        append_identifier(&describer->message_id,
-                          entity_find_field(part->entity, SPAN("message-id")));
+        read_outermost_header(describer, part->entity);
 }
 
 /* A base that is only assumed is none that the message has. */
@@ -229,12 +247,15 @@ static void describe_destination(Describer *describer, Strings *strings, const L
     out->warnings = destination->warnings;
 }
 
+/* The call would search the header for the Date field again, and so is asked only if that fails. */
 static const char *describe_date(Describer *describer)
 {
-    gint64 time = 0;
+    MailDate date;
 
-    if (describer->date.length == 0 && call_find_date(describer->call, &time))
-        date_append(time, "%Y-%m-%dT%H:%M:%SZ", &describer->date);
+    if (!describer->has_read_date && (date_parse(field_value(describer->date_field), &date) ||
+                                      call_find_date(describer->call, &date.time)))
+        date_append(date.time, "%Y-%m-%dT%H:%M:%SZ", &describer->date);
+    describer->has_read_date = true;
     return describer->date.length > 0 ? buffer_string(&describer->date) : NULL;
 }
 

@@ -21,7 +21,9 @@ typedef struct {
     /* These stay the same from one link to the next: */
     Buffer part_number;
     Buffer message_id;
-    Buffer date; /* written for the first link */
+    Span date_field;
+    bool has_read_date; /* that is left until the first link */
+    Buffer date;
 } Describer;
 
 Describer describer_new(Call *call, GBytes *input);

@@ -66,7 +66,8 @@ static void report_visible_url(const Reference *reference, void *data)
 }
 
 /* Reports the URLs in the visible text of @part up to @next, so that all come in their order. */
-static void catch_up(Lister *lister, const Part *part, const Passage *passage, Span next)
+static void catch_up(Lister *lister, const Part *part, const Passage *passage,
+                     const Reference *next)
 {
     Call *call = lister->describer.call;
 
@@ -92,7 +93,7 @@ static void take_link(Consumer *consumer, const Part *part, const Link *link)
     if (part->is_stand_in)
         describer_enter(&lister->describer, part);
     if (syntax_is_markup(part->syntax) && link->reference->place.language != LANGUAGE_HEADER)
-        catch_up(lister, part, link->passage, link->reference->raw);
+        catch_up(lister, part, link->passage, link->reference);
     report(lister, part, link);
 }
 
@@ -101,8 +102,7 @@ static void end_document(Consumer *consumer, Document *document)
     Lister *lister = (Lister *)consumer;
 
     if (lister->listener->on_reference != NULL && syntax_is_markup(document->syntax))
-        catch_up(lister, document->part, &document->passage,
-                 (Span){span_end(document->view.text), 0});
+        catch_up(lister, document->part, &document->passage, NULL);
     lister->markup = NULL;
 }
 

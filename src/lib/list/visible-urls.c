@@ -24,6 +24,7 @@ void visible_urls_init(VisibleUrls *urls, Markup markup, const AsciiView *view)
 {
     html_reader_init(&urls->reader, markup.text, markup.xml ? HTML_XML : 0);
     urls->rules = text_rules_for(view, SPAN(""), true);
+    urls->last_link = markup.text.data;
     urls->is_in_link = false;
     memset((void *)urls->signs, 0, sizeof urls->signs);
     pass_signs_before(urls, markup.text.data);
@@ -59,9 +60,23 @@ static void follow_links(VisibleUrls *urls, const Token *token)
         urls->is_in_link = false;
 }
 
-void visible_urls_scan_before(VisibleUrls *urls, Span next, const Sink *sink)
+static bool is_plain_link(const Reference *reference)
 {
-    while (urls->first_sign < next.data) {
+    const Token *tag = reference->tag;
+
+    return reference->role == ROLE_HYPERLINK && reference->place.frames == 0 && tag != NULL &&
+           !tag->foreign && !tag->inert && tag->reader->open.count == 0 &&
+           !(tag->element->traits & TRAIT_NEVER_OPEN);
+}
+
+void visible_urls_scan_before(VisibleUrls *urls, const Reference *next, const Sink *sink)
+{
+    const char *end = span_end(urls->reader.document);
+    Span raw = next != NULL ? next->raw : (Span){end, 0};
+
+    if (urls->first_sign < raw.data && urls->reader.at < urls->last_link)
+        html_reader_init(&urls->reader, span_between(urls->last_link, end), urls->reader.flags);
+    while (urls->first_sign < raw.data) {
         bool is_shown = !urls->is_in_link && urls->reader.templates == 0;
         Token token;
 
@@ -72,6 +87,8 @@ void visible_urls_scan_before(VisibleUrls *urls, Span next, const Sink *sink)
         if (urls->first_sign < urls->reader.at)
             pass_signs_before(urls, urls->reader.at);
     }
-    if (urls->first_sign < span_end(next))
-        pass_signs_before(urls, span_end(next));
+    if (urls->first_sign < span_end(raw))
+        pass_signs_before(urls, span_end(raw));
+    if (next != NULL && is_plain_link(next))
+        urls->last_link = next->tag->source.data;
 }

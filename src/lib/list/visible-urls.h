@@ -14,10 +14,12 @@ typedef struct {
     TextRules rules;
     const char *signs[URL_SIGN_COUNT]; /* where each is next found */
     const char *first_sign;
+    const char *last_link; /* the reader can skip to this tag, since nothing before it counts */
     bool is_in_link;
 } VisibleUrls;
 
 void visible_urls_init(VisibleUrls *urls, Markup markup, const AsciiView *view);
 
-/* Reports those that come before the reference @next, which may be the empty end of the markup. */
-void visible_urls_scan_before(VisibleUrls *urls, Span next, const Sink *sink);
+/* Reports those that come before the reference @next, which is being reported; all if it is NULL.
+ */
+void visible_urls_scan_before(VisibleUrls *urls, const Reference *next, const Sink *sink);

@@ -111,6 +111,22 @@ static Authority look_through_archive(Authority link)
     return original.is_web ? original : link;
 }
 
+static Span last_two_labels(const Site *site)
+{
+    Span name = buffer_span(&site->name);
+    const char *dot = memrchr(name.data, '.', name.length);
+
+    dot = dot != NULL ? memrchr(name.data, '.', (size_t)(dot - name.data)) : NULL;
+    return dot != NULL ? span_between(dot + 1, span_end(name)) : name;
+}
+
+/* A registrable domain has two labels or more, so the list is needed only if those agree. */
+static bool have_one_domain(Site *one, Site *other)
+{
+    return span_equal(last_two_labels(one), last_two_labels(other)) &&
+           strcmp(registrable_domain(one), registrable_domain(other)) == 0;
+}
+
 static bool names_other_site(const Authority *shown, const Authority *link, Memory *memory)
 {
     g_auto(Site) named = site_new(shown->host, memory);
@@ -118,14 +134,12 @@ static bool names_other_site(const Authority *shown, const Authority *link, Memo
 
     return named.kind != HOST_NONE &&
            !span_equal(buffer_span(&named.name), buffer_span(&reached.name)) &&
-           (shown->is_web || reads_as_host(&named, shown)) &&
-           strcmp(registrable_domain(&named), registrable_domain(&reached)) != 0;
+           (shown->is_web || reads_as_host(&named, shown)) && !have_one_domain(&named, &reached);
 }
 
-static bool text_mismatches(Span text, Span url, const Authority *link, Memory *memory)
+G_GNUC_NO_INLINE static bool text_mismatches(Span text, Span url, const Authority *link,
+                                             Memory *memory)
 {
-    if (search_any(text.data, span_end(text), ".") == span_end(text))
-        return false;
     text = trim_marks(text);
 
     Span word =
@@ -170,7 +184,8 @@ void destination_find(Destination *destination, Span url, Span text)
         warnings |= BASEMAIL_WARNING_USERINFO;
     if (host_mixes_scripts(destination->host))
         warnings |= BASEMAIL_WARNING_MIXED_SCRIPT;
-    if (link.host.length > 0 && text.length > 0 && text_mismatches(text, url, &link, host->memory))
+    if (link.host.length > 0 && text.length > 0 && span_has(text, '.') &&
+        text_mismatches(text, url, &link, host->memory))
         warnings |= BASEMAIL_WARNING_TEXT_MISMATCH;
     destination->warnings = warnings;
 }

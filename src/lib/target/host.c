@@ -37,15 +37,15 @@ Authority authority_of_text(Span text)
 
 Authority authority_of_url(Span url)
 {
-    Span name = scheme_name(url);
-    const Scheme *scheme = scheme_find(name);
+    bool is_web = span_starts_nocase(url, SPAN("http:")) || span_starts_nocase(url, SPAN("https:"));
+    Span name = is_web ? span_head(url, url.data[4] == ':' ? 4 : 5) : scheme_name(url);
     Span rest = span_skip(url, name.length + 1);
     Span nothing = span_head(rest, 0);
 
-    if (scheme->is_special) {
+    if (is_web || scheme_find(name)->is_special) {
         while (rest.length > 0 && byte_is_one_of(*rest.data, "/\\"))
             rest = span_skip(rest, 1);
-    } else if (span_starts(rest, SPAN("//")) && scheme->class != SCHEME_SCRIPT) {
+    } else if (span_starts(rest, SPAN("//")) && scheme_find(name)->class != SCHEME_SCRIPT) {
         rest = span_skip(rest, 2);
     } else {
         return (Authority){name, nothing, nothing, nothing, rest, false};
@@ -53,7 +53,7 @@ Authority authority_of_url(Span url)
 
     Authority authority = authority_of_text(rest);
     authority.scheme = name;
-    authority.is_web = scheme->class == SCHEME_WEB;
+    authority.is_web = is_web;
     return authority;
 }
 
@@ -117,8 +117,13 @@ static bool append_label_as_ascii(Buffer *out, Span label)
     return true;
 }
 
-/* For a host that has more than letters, digits, hyphens and dots. */
-static bool append_unusual_name(Buffer *out, Span written)
+/* Marks all but small letters, digits, hyphens and dots. */
+ALWAYS_INLINE Block mark_unusual(Block block, G_GNUC_UNUSED const char *set)
+{
+    return ~(Block)((block - 'a' < 26) | (block - '0' < 10) | (block - '-' < 2));
+}
+
+G_GNUC_NO_INLINE static bool append_unusual_name(Buffer *out, Span written)
 {
     g_auto(Buffer) decoded = buffer_new(out->memory);
     size_t start = out->length;
@@ -132,6 +137,7 @@ static bool append_unusual_name(Buffer *out, Span written)
             return false;
         buffer_append(out, span_between(span_end(label), rest.data));
     }
+    lower_from(out, start);
 
     Span name = span_skip(buffer_span(out), start);
     return search_unprintable_or(name.data, span_end(name), " #%/:<>?@[\\]^|") == span_end(name);
@@ -206,13 +212,14 @@ HostKind host_append(Buffer *out, Span written)
     size_t start = out->length;
     guint32 address = 0;
 
+    if (written.length == 0)
+        return HOST_NONE;
     if (span_starts(written, SPAN("[")))
         return append_ipv6(out, written);
-    if (search_word_end(written.data, span_end(written), ".-") == span_end(written))
+    if (block_search(written.data, span_end(written), mark_unusual, NULL) == span_end(written))
         buffer_append(out, written);
     else if (!append_unusual_name(out, written))
         out->length = start;
-    lower_from(out, start);
 
     Span name = span_skip(buffer_span(out), start);
     name.length -= span_ends(name, SPAN(".")) ? 1 : 0;
@@ -290,7 +297,7 @@ static bool label_mixes_scripts(Span label)
 
 bool host_mixes_scripts(Span host)
 {
-    if (search_any(host.data, span_end(host), "-") == span_end(host))
+    if (!span_has(host, '-'))
         return false;
     while (host.length > 0) {
         if (label_mixes_scripts(take_label(&host)))

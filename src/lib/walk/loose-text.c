@@ -6,8 +6,14 @@
 #define LONGEST_MIME_NOTICE 500
 
 /* The "https:" of a URL looks like the name of a field. */
-static bool is_stray(Span line)
+static inline bool is_stray(Span line)
 {
+    const char *end = span_end(line);
+    const char *colon = search_word_end(line.data, end, "-");
+
+    /* Every line of every header comes here, and nearly all are like this. */
+    if (colon > line.data && end - colon > 2 && *colon == ':' && colon[1] == ' ' && colon[2] > '/')
+        return false;
     if (field_name(line).length == 0)
         return !span_starts(line, SPAN("From ")) && !span_starts(line, SPAN(">From "));
     return span_starts(field_value(line), SPAN("//"));
