@@ -54,10 +54,10 @@ def test_compressed_messages(program, mode):
     "damage",
     [
         lambda data: data[:-3],
-        lambda data: data + mbox([message(2)]),
+        lambda data: data + data[:1],
         lambda data: data[:-40] + bytes([data[-40] ^ 1]) + data[-39:],
     ],
-    ids=["cut short", "mail appended", "a bit flipped"],
+    ids=["cut short", "cut after one stream", "a bit flipped"],
 )
 def test_damaged_compression_is_not_replaced(program, damage):
     data = damage(pack(program, mbox([message(1) + NOISE[:200_000]])))
@@ -66,6 +66,49 @@ def test_damaged_compression_is_not_replaced(program, damage):
         done = run("convert", *arguments.split(), status=65)
         assert f"the {program} data is damaged".encode() in done.stderr
     assert read_tree(".") == {"box.mbox": data}
+
+
+@pytest.mark.parametrize("program", COMPRESSORS)
+@pytest.mark.parametrize("trailer", [b"\n<!-- served -->\n", mbox([message(2) + NOISE[:99_000]])],
+                         ids=["text", "mail"])
+def test_bytes_after_the_end_are_named_and_kept(program, trailer):
+    data = pack(program, mbox([message(1)])) + trailer
+    Path("box").write_bytes(data)
+    if program in ("xz", "zstd"):
+        assert b"damaged" in run("convert", "--in-place", "box", status=65).stderr
+        assert Path("box").read_bytes() == data
+        return
+    done = run("links", "--strict", ".", status=65 if b"From" in trailer else 0)
+    assert b"http://a/1" in done.stdout and b"after the end" in done.stderr
+    convert("--in-place", "box")
+    for made in (run(input=data).stdout, Path("box").read_bytes()):
+        assert made.endswith(trailer)
+        assert unpack(program, made.removesuffix(trailer)) == mbox([converted(1)])
+
+
+def test_a_stream_that_ends_just_before_the_end_of_a_read():
+    first, second = (pack("gzip", mbox([message(number)])) for number in (1, 2))
+    for padding in range(3):
+        Path("box").write_bytes(first.ljust(65536 - padding, b"\0") + second)
+        assert len(links("--strict", "box")) == 2
+
+
+def test_skippable_frames_and_the_longest_window_of_zstd():
+    data = pack("zstd", mbox([message(1)]))
+    files = {f"{n}.x": bytes([0x50 + n]) + b"\x2a\x4d\x18\1\0\0\0x" + data for n in range(16)}
+    files["long"] = execute("zstd", "--long=31", input=mbox([message(1)])).stdout
+    write_tree("mail", files)
+    assert len(links("--strict", "mail")) == 17
+
+
+@pytest.mark.parametrize("cause, data", [
+    ("damaged", lambda: pack("zstd", mbox([message(1)]))[:-20]),
+    ("memory", lambda: b"\x28\xb5\x2f\xfd\0\xf8\1\0\0")])
+def test_a_compressed_file_that_may_be_mail_is_named_with_the_cause(cause, data):
+    write_tree("mail", {"2026.txt.zst": data()})
+    assert cause in run("links", "--strict", "mail", status=65).stderr.decode()
+    assert cause in run("convert", "mail", "new").stderr.decode()
+    assert read_tree("new") == read_tree("mail")
 
 
 @pytest.mark.skipif(meson_option("b_sanitize") != "none", reason="sanitizers load libraries")

@@ -201,7 +201,7 @@ def test_a_file_that_takes_the_name_of_another_at_the_last_moment_stays():
 @pytest.mark.skipif(meson_option("b_sanitize") != "none", reason="sanitizers need address space")
 @pytest.mark.parametrize("arguments", ["-j8 box", "links -j8 box", "convert -j8 box.gz new"])
 def test_too_little_memory_is_status_75(arguments):
-    Path("box").write_bytes(mbox(message(number, filler=50) for number in range(9000)))
+    Path("box").write_bytes(mbox(message(number, filler=1000) for number in range(300)))
     execute("gzip", "-1", "-k", "box")
     expected = run(*arguments.split()).stdout
     statuses = set()

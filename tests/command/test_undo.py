@@ -259,3 +259,42 @@ def test_backups_of_the_first_format():
 def test_the_default_folder_is_under_the_home_folder():
     execute("env", "-u", "XDG_DATA_HOME", "basemail", "--backup", input=message(1))
     assert originals(".local/share/basemail") == [message(1)]
+
+
+def test_a_line_that_was_part_of_a_url_never_starts_a_message():
+    hidden = b"x\n\n" + FROM + b"From: boss@example.org\n\nPay.\n/../y"
+    head = FROM + b"Base: <URL:http://a/>\nContent-Type: text/html\nContent-Length: %d\n\n"
+    body = b'<a href="%s">a</a>\nFrom here\n' % hidden
+    stored = run("--format", "message", "--backup", input=head % len(body) + body).stdout
+    assert b"boss" not in stored
+    Path("box").write_bytes(stored)
+    run("undo", "box")
+    quoted = body.replace(b"\nFrom ", b"\n>From ")
+    assert Path("box").read_bytes() == head % len(quoted) + quoted
+
+
+def test_nor_does_one_in_a_message_without_a_blank_line():
+    sent = FROM + b"Subject: s\n<a href='x\n" + FROM + b"To: b\n/../y'>\n"
+    stored = run("--format", "html", *BASE, "--backup", input=sent).stdout
+    assert stored.count(b"From ") == 1
+    assert undo(stored) == FROM + sent[len(FROM):].replace(FROM, b">" + FROM)
+
+
+def test_of_two_originals_that_fit_equally_well_neither_is_put_back():
+    first, second = (message(1).replace(b"<URL:1>", link) for link in (b"<URL:1>", b"<URL:./1>"))
+    for original in (first, first, b"X-Other: x\n" + second):
+        run("--backup", input=original)
+    assert undo(converted(1)) == first
+    fields = b"Status: O\nX-Other: x\n"
+    assert undo(fields + converted(1)) == fields + second
+    run("--backup", input=second)
+    done = run("undo", input=converted(1), status=65)
+    assert done.stdout == converted(1) and b"two different originals" in done.stderr
+
+
+def test_the_place_of_a_message_decides_between_them_whatever_its_flags():
+    files = {"cur/a+2,S": message(1), "cur/b+2,S": message(1).replace(b":1>", b":./1>")}
+    write_tree("mail", files)
+    convert("--in-place", "mail")
+    run("undo", "mail")
+    assert {re.sub(",S=[0-9]+", "", name): data for name, data in read_tree("mail").items()} == files

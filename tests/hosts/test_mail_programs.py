@@ -6,6 +6,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from firefox import offline
 from harness import ORIGINAL, REWRITTEN, SAMPLES, execute, mbox
 from harness import read_tree, write_maildir, write_tree
 from programs import configure_dovecot
@@ -33,7 +34,8 @@ def test_claws_mail(installed, scratch):
     script = """claws-mail --receive-all & claws=$!
         until [ ! -s spool ] && [ -e Mail/inbox/2 ]; do sleep 0.2; done
         claws-mail --exit; wait $claws"""
-    execute("xvfb-run", "-a", "timeout", "60", "sh", "-c", script, env={"TMPDIR": str(scratch)})
+    with offline():
+        execute("xvfb-run", "-a", "timeout", "60", "sh", "-c", script, env={"TMPDIR": str(scratch)})
     assert [Path("Mail/inbox", name).read_bytes() for name in "12"] == [REWRITTEN, REWRITTEN]
 
 

@@ -85,13 +85,23 @@ static gssize set_size(GString *name, const char *key, guint64 size)
     return position;
 }
 
+/* With '=' as the delimiter, a size after ",U=2" would be read as flags. */
+static size_t place_for_size(const char *name, Span unique)
+{
+    const char lookalike[] = {*span_end(unique), '2'};
+
+    return span_ends(unique, (Span){lookalike, sizeof lookalike})
+               ? MIN(strcspn(name, ","), unique.length)
+               : unique.length;
+}
+
 char *maildir_resized_name(const char *name, guint64 old_size, guint64 size, guint64 size_with_crlf)
 {
     GString *resized = g_string_new(name);
     Span unique = unique_part(name);
 
     if (!span_has_text(unique, SPAN(",S=")))
-        g_string_insert(resized, (gssize)unique.length, ",S=");
+        g_string_insert(resized, (gssize)place_for_size(name, unique), ",S=");
     set_size(resized, ",W=", size_with_crlf);
 
     /* Caches go by the name, so it must change even if the size does not. */
