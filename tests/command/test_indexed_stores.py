@@ -159,6 +159,7 @@ def test_what_thunderbird_cannot_be_made_to_follow(folder, settings, word):
     if word == "Windows":
         Path("p/parent.lock").touch()
     assert word in refused_in_place("p")
+    assert (b"does not fit the copy" in run("convert", "p", "new").stderr) == (word == "server")
 
 
 @pytest.mark.parametrize("mode", ["--in-place p", "p new"])
@@ -238,7 +239,7 @@ def test_an_index_that_cannot_follow(name, sign, program, content):
     assert f"mail/{name}: " in line and sign in line and program in line
     refused("convert", "--in-place", "--format", "message", f"mail/{name}")
     refused("-o", f"mail/{name}", "/dev/null")
-    assert convert("mail", "new")["changed"] == 2
+    assert b"does not fit the copy" in run("convert", "mail", "new").stderr
 
 
 def test_mail_locks_and_folders_beside_an_mbox_are_no_index():

@@ -297,4 +297,5 @@ def test_the_place_of_a_message_decides_between_them_whatever_its_flags():
     write_tree("mail", files)
     convert("--in-place", "mail")
     run("undo", "mail")
-    assert {re.sub(",S=[0-9]+", "", name): data for name, data in read_tree("mail").items()} == files
+    found = read_tree("mail").items()
+    assert {re.sub(",S=[0-9]+", "", name): data for name, data in found} == files

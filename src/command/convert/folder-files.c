@@ -14,12 +14,12 @@ typedef struct {
     bool waits_for_turn; /* as an mbox does, to get a pipeline of its own */
     bool is_mail;
     bool is_mbox;
+    bool has_changed;
     bool is_skipped;
     const char *foreign;
     size_t reports_end;
     Replacement replacement;
     GError *error;
-    GError *obstacle; /* to a change in place, as a preview found */
 } Item;
 
 typedef struct {
@@ -33,7 +33,8 @@ typedef struct {
     DirectoryEntry *const *entries;
     size_t count;
     GError *fatal;
-    char *told; /* why the last message could not be changed */
+    char *told;                /* why the last message could not be changed */
+    bool has_looked_for_index; /* of a message that is a file */
 } Queue;
 
 static void *new_batch(void *data)
@@ -49,7 +50,6 @@ static void empty_batch(FileBatch *batch)
     for (Item *item = batch->items; item < batch->items + batch->count; item++) {
         g_free(item->replacement.name);
         g_clear_error(&item->error);
-        g_clear_error(&item->obstacle);
     }
     batch->count = 0;
     reports_empty(&batch->reports);
@@ -122,8 +122,7 @@ static void visit_file(const FolderFiles *files, Item *item, Reports *reports)
     item->waits_for_turn = pass.needs_turn && reports != NULL;
     if (item->waits_for_turn)
         return;
-    if (files->traversal->mode == MODE_PREVIEW && pass.totals.changed > 0)
-        indexes_prepare(&file, INTENT_PREVIEW, NULL, &item->obstacle);
+    item->has_changed = pass.totals.changed > 0;
     item->is_skipped = file.kind == MAIL_NONE;
     item->foreign = file.foreign;
     finish_pass(&pass);
@@ -188,8 +187,10 @@ static void tell_skipped(Run *run, const char *path, const Item *item)
 }
 
 /* An index concerns all messages of a folder alike, so only the first of them is named. */
-static bool was_told(Queue *queue, const Item *item, const GError *error, const char *path)
+static bool was_told(Queue *queue, const Item *item, const char *path)
 {
+    const GError *error = item->error;
+
     if (item->is_mbox || !g_str_has_prefix(error->message, path) ||
         !(g_error_matches(error, IO_ERROR, IO_ERROR_INDEXED) ||
           g_error_matches(error, IO_ERROR, IO_ERROR_INDEX_BUSY)))
@@ -198,6 +199,23 @@ static bool was_told(Queue *queue, const Item *item, const GError *error, const 
     g_autofree char *before = queue->told;
     queue->told = g_strdup(error->message + strlen(path));
     return g_strcmp0(before, queue->told) == 0;
+}
+
+static void warn_of_index(Queue *queue, const Item *item)
+{
+    const Traversal *traversal = queue->files->traversal;
+
+    if (!item->is_mbox && queue->has_looked_for_index)
+        return;
+    queue->has_looked_for_index |= !item->is_mbox;
+
+    g_autoptr(GError) obstacle = NULL;
+    g_auto(MailFile) file;
+
+    if (mail_file_open_found(&file, queue->files->folder, item->entry->name, NULL) &&
+        !indexes_prepare(&file, traversal->mode == MODE_COPY ? INTENT_COPY : INTENT_PREVIEW, NULL,
+                         &obstacle))
+        run_notice(traversal->run, NOTICE_WARNINGS, "%s", obstacle->message);
 }
 
 static bool finish_item(Queue *queue, const FileBatch *batch, Item *item)
@@ -213,15 +231,15 @@ static bool finish_item(Queue *queue, const FileBatch *batch, Item *item)
         visit_file(files, item, NULL);
     if (item->is_skipped)
         tell_skipped(traversal->run, path, item);
-    if (item->obstacle != NULL && !was_told(queue, item, item->obstacle, path))
-        run_notice(traversal->run, NOTICE_WARNINGS, "%s", item->obstacle->message);
+    if (item->has_changed && (traversal->mode == MODE_PREVIEW || traversal->mode == MODE_COPY))
+        warn_of_index(queue, item);
 
     bool vanished = g_error_matches(item->error, IO_ERROR, IO_ERROR_VANISHED);
     if (files->on_moved != NULL && (vanished || item->replacement.name != NULL))
         files->on_moved(files->data, item->entry, vanished ? NULL : &item->replacement);
     else if (item->error != NULL && traversal_must_stop(traversal, item->error))
         queue->fatal = g_steal_pointer(&item->error);
-    else if (item->error != NULL && was_told(queue, item, item->error, path))
+    else if (item->error != NULL && was_told(queue, item, path))
         run_add(traversal->run, &(Totals){.failed_files = 1});
     else if (item->error != NULL && !is_gone(files->folder, item))
         run_fail_file(traversal->run, item->error);
@@ -259,7 +277,7 @@ bool folder_files_visit(const FolderFiles *files, DirectoryEntry *const *entries
                         GError **error)
 {
     static const Stages stages = {new_batch, free_batch, take_batch, work_on_batch, finish_batch};
-    Queue queue = {files, entries, count, NULL, NULL};
+    Queue queue = {files, entries, count, NULL, NULL, false};
 
     if (files->traversal->mode == MODE_IN_PLACE && files->folder->kind == FOLDER_PLAIN) {
         for (size_t i = 0; i < count; i++)

@@ -79,6 +79,8 @@ static bool require_new_name(const Change *change, const Sign *sign,
 static bool hold_profile(const Change *change, G_GNUC_UNUSED const Sign *sign,
                          G_GNUC_UNUSED const char *found, GError **error)
 {
+    if (change->intent == INTENT_COPY)
+        return thunderbird_check_local(&change->store, error);
     return thunderbird_hold(&change->store, change->intent != INTENT_PREVIEW, error);
 }
 
@@ -96,6 +98,9 @@ static bool check_index_follows(const Change *change, const Sign *sign, const ch
 static bool remove_cache(const Change *change, G_GNUC_UNUSED const Sign *sign, const char *found,
                          GError **error)
 {
+    if (change->intent == INTENT_COPY)
+        return true;
+
     g_autofree char *folder = g_path_get_dirname(found);
     g_auto(Descriptor) fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
@@ -203,15 +208,23 @@ bool indexes_prepare(const MailFile *file, Intent intent, bool *is_indexed, GErr
 
     /* A client may have renamed it just now. */
     if (store.paths[0] == NULL)
-        return intent == INTENT_PREVIEW || fail_changed(error, file->path);
+        return intent == INTENT_PREVIEW || intent == INTENT_COPY || fail_changed(error, file->path);
 
-    bool is_ready = follow_signs(&(Change){file, intent, maildir != NULL, store}, &has_sign, error);
+    g_autoptr(GError) reason = NULL;
+    bool is_ready =
+        follow_signs(&(Change){file, intent, maildir != NULL, store}, &has_sign, &reason);
+
     if (is_indexed != NULL)
         *is_indexed = has_sign;
-    if (!is_ready)
-        g_prefix_error(error, "%s: %s: ", file->path,
-                       intent == INTENT_PREVIEW ? "cannot be changed in place" : "left as it is");
-    return is_ready;
+    if (is_ready)
+        return true;
+    if (intent == INTENT_COPY)
+        return fail(error, IO_ERROR_INDEXED, file->path,
+                    "another program's index of it does not fit the copy; import the copy, and do "
+                    "not put it in the original's place");
+    g_prefix_error(&reason, "%s: %s: ", file->path,
+                   intent == INTENT_PREVIEW ? "cannot be changed in place" : "left as it is");
+    return fail_with(error, &reason);
 }
 
 bool next_index_stage(NextIndex *next, const MailFile *file, const Staged *changed, GError **error)

@@ -9,6 +9,7 @@
 
 typedef enum {
     INTENT_PREVIEW,   /* nothing is locked or changed */
+    INTENT_COPY,      /* likewise; only an index that cannot follow in a copy is an obstacle */
     INTENT_IN_PLACE,  /* a Maildir file may get a new name */
     INTENT_OVERWRITE, /* the name must stay */
 } Intent;

@@ -40,7 +40,7 @@ typedef struct {
 
 /* By path. A lock belongs to the process, so they stay until that ends. */
 static GHashTable *profiles;
-G_LOCK_DEFINE_STATIC(profiles);
+static GMutex profiles_mutex;
 
 char *thunderbird_find_index(const Spellings *store)
 {
@@ -290,50 +290,52 @@ static bool check_unlocked(const Profile *profile, GError **error)
            fail_running(profile, error);
 }
 
-static bool check_changeable(const Profile *profile, const Spellings *store, GError **error)
+static bool refuse(GError **error, const char *reason)
 {
-    const char *reason = NULL;
-
-    if (is_in_any(store, profile->server_folders))
-        reason = "it is Thunderbird's copy of a folder on a server, whose index cannot follow a "
-                 "change; copy the messages to Local Folders in Thunderbird, and convert those";
-    else if (holds(profile->path, "parent.lock") && !holds(profile->path, THUNDERBIRD_LOCK))
-        reason = "it belongs to Thunderbird for Windows, whose lock cannot be taken from here; "
-                 "convert it into a new archive";
-    if (reason != NULL)
-        g_set_error_literal(error, IO_ERROR, IO_ERROR_INDEXED, reason);
-    return reason == NULL;
+    g_set_error_literal(error, IO_ERROR, IO_ERROR_INDEXED, reason);
+    return false;
 }
 
-static bool hold_users(const Spellings *store, bool locks, GError **error)
+static bool check_local(const GPtrArray *users, const Spellings *store, GError **error)
 {
-    g_autoptr(GPtrArray) users = find_users(store);
-
-    if (users->len == 0) {
-        g_set_error_literal(error, IO_ERROR, IO_ERROR_INDEXED,
-                            "it has an index of Thunderbird's, but no profile was found to lock; "
-                            "if no Thunderbird uses this folder, move its .msf file away");
-        return false;
-    }
     for (guint i = 0; i < users->len; i++) {
-        if (!check_changeable(users->pdata[i], store, error))
-            return false;
-    }
-    for (guint i = 0; i < users->len; i++) {
-        Profile *profile = users->pdata[i];
-
-        if (!profile->is_locked &&
-            !(check_link(profile, error) &&
-              (locks ? lock_profile(profile, error) : check_unlocked(profile, error))))
-            return false;
+        if (is_in_any(store, ((const Profile *)users->pdata[i])->server_folders))
+            return refuse(error, "it is Thunderbird's copy of a folder on a server; copy the "
+                                 "messages to Local Folders in Thunderbird, and convert those");
     }
     return true;
 }
 
+static bool hold(Profile *profile, bool locks, GError **error)
+{
+    if (profile->is_locked)
+        return true;
+    if (holds(profile->path, "parent.lock") && !holds(profile->path, THUNDERBIRD_LOCK))
+        return refuse(error, "it belongs to Thunderbird for Windows, whose lock cannot be taken "
+                             "from here; convert it into a new archive");
+    return check_link(profile, error) &&
+           (locks ? lock_profile(profile, error) : check_unlocked(profile, error));
+}
+
+bool thunderbird_check_local(const Spellings *store, GError **error)
+{
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&profiles_mutex);
+    g_autoptr(GPtrArray) users = find_users(store);
+
+    return check_local(users, store, error);
+}
+
 bool thunderbird_hold(const Spellings *store, bool locks, GError **error)
 {
-    G_LOCK(profiles);
-    bool is_held = hold_users(store, locks, error);
-    G_UNLOCK(profiles);
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&profiles_mutex);
+    g_autoptr(GPtrArray) users = find_users(store);
+    bool is_held = check_local(users, store, error);
+
+    if (users->len == 0)
+        return refuse(error, "it has an index of Thunderbird's, but no profile was found to lock; "
+                             "convert it into a new archive, or move its .msf file away if no "
+                             "Thunderbird uses it");
+    for (guint i = 0; is_held && i < users->len; i++)
+        is_held = hold(users->pdata[i], locks, error);
     return is_held;
 }

@@ -15,6 +15,9 @@
 char *thunderbird_find_index(const Spellings *store);
 bool thunderbird_has_index(const Spellings *store);
 
+/* Fails if @store is the copy of a folder on a server. */
+bool thunderbird_check_local(const Spellings *store, GError **error);
+
 /*
  * Locks each profile that uses @store until this process ends; or, unless @locks, only sees that it
  * could. The error gives the reason and the remedy, but not the path.
