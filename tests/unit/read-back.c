@@ -140,6 +140,9 @@ static const struct {
      "<URL:|<URL:g>|](|[a](g)|[|(|)|<|>|\"|`|\\|\n|-\n|> | |\n   [1]: |http://z/|/../|/|.pdf|a"},
     {HTML,
      "<svg>|<style>|</style>|url(|url(g)|)|<![CDATA[|]]>|<!--|-->|<!--[if]>|<a href=|>| |/../"},
+    {HTML "<a href='",
+     "'><a href='|'><a href=|'><img srcset='|'>|http://z/|?|&|&amp;|&#|#|38|;|lt|=|"
+     "?utm_id=1|&utm_id=1|&amp;utm_id=1|,|-| |\\|\303\251"},
 };
 
 TEST(promises_hold_among_unfinished_markup)

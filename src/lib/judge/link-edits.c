@@ -7,7 +7,7 @@
 
 static const char *last_edit_end(const Edits *edits)
 {
-    return edits_count(edits) > 0 ? span_end(edits_get(edits, edits_count(edits) - 1)->old) : NULL;
+    return edits_last(edits) != NULL ? span_end(edits_last(edits)->old) : NULL;
 }
 
 static bool is_worth_joining(const LinkEditor *editor, const char *at)
@@ -21,10 +21,10 @@ static bool is_worth_joining(const LinkEditor *editor, const char *at)
 
 /*
  * Starts an edit at the raw position @at, or goes on with the last one. Returns where the edit
- * starts. What is put there must not run into an escape before it, unless that is known to be
- * @safe.
+ * starts. Unless the new text is known to be @safe, it is kept from running into an escape.
  */
-static const char *begin_edit(const LinkEditor *editor, const Link *link, const char *at, bool safe)
+static inline const char *begin_edit(const LinkEditor *editor, const Link *link, const char *at,
+                                     bool safe)
 {
     if (last_edit_end(editor->edits) == at)
         return edits_reopen(editor->edits, at);
@@ -83,39 +83,63 @@ static void find_pieces(UrlMerge *merge, Span url, Buffer *pieces)
         push_piece(pieces, start, end);
 }
 
-static void resolve_against_base(const LinkEditor *editor, const Link *link)
+/* The @prefix replaces what comes before @first, the first byte of the URL that survives. */
+ALWAYS_INLINE void write_prefix(const LinkEditor *editor, const Link *link, UrlPrefix prefix,
+                                const char *first)
 {
     Buffer *text = &editor->edits->text;
     Span url = link->own->url;
-    UrlMerge merge;
-
-    url_merge_init(&merge, &link->base->url, url);
-    find_pieces(&merge, url, editor->scratch);
-    if (text->memory->exhausted)
-        return;
-
-    /* The prefix replaces what comes before the first piece, and the other gaps are removed. */
-    const Span *last = BUFFER_ITEMS(editor->scratch, Span);
-    const Span *piece = last + BUFFER_COUNT(editor->scratch, Span) - 1;
-    UrlPrefix prefix = url_merge_prefix(&merge);
     const char *start = begin_edit(editor, link, reading_locate(link->own, url.data), false);
+    Span old = span_between(start, reading_locate(link->own, first));
+    Span rest = place_append_escaped(text, link->reference->place, prefix.inherited,
+                                     first == span_end(url));
 
-    place_append(text, link->reference->place, prefix.inherited, piece == last);
+    if (prefix.climb_length > 0) {
+        buffer_append(text, rest);
+        rest.length = 0;
+    }
     for (size_t i = 0; i < prefix.climb_length; i++)
         buffer_append_byte(text, url_climb_byte(i));
-    edits_commit(editor->edits, span_between(start, reading_locate(link->own, piece->data)));
+    edits_add(editor->edits, old, rest);
+}
 
+/* Removes the gaps between the pieces that survive dot segments. */
+NEVER_INLINE void write_pieces(const LinkEditor *editor, const Link *link, UrlMerge *merge)
+{
+    find_pieces(merge, link->own->url, editor->scratch);
+    if (editor->scratch->memory->exhausted)
+        return;
+
+    const Span *last = BUFFER_ITEMS(editor->scratch, Span);
+    const Span *piece = last + BUFFER_COUNT(editor->scratch, Span) - 1;
+
+    write_prefix(editor, link, url_merge_prefix(merge), piece->data);
     for (; piece > last; piece--) {
         straighten(editor, link, *piece);
         if (span_end(*piece) < piece[-1].data) {
-            start = begin_edit(editor, link, reading_locate(link->own, span_end(*piece)), false);
+            const char *start =
+                begin_edit(editor, link, reading_locate(link->own, span_end(*piece)), false);
+
             edits_commit(editor->edits,
                          span_between(start, reading_locate(link->own, piece[-1].data)));
         }
     }
 }
 
-static void add_scheme(const LinkEditor *editor, const Link *link)
+static void resolve_against_base(const LinkEditor *editor, const Link *link)
+{
+    UrlMerge merge;
+
+    url_merge_init(&merge, &link->base->url, link->own->url);
+    if (url_merge_is_whole(&merge)) {
+        write_prefix(editor, link, url_merge_prefix(&merge), merge.tail.data);
+        straighten(editor, link, merge.tail);
+    } else {
+        write_pieces(editor, link, &merge);
+    }
+}
+
+NEVER_INLINE void add_scheme(const LinkEditor *editor, const Link *link)
 {
     const char *at = reading_locate(link->own, link->own->url.data);
     const char *start = begin_edit(editor, link, at, false);
@@ -145,6 +169,8 @@ static const char *locate_old(Change *change, const char *position)
 {
     const char *own_end = span_end(change->link->own->url);
 
+    if (change->link->own == change->link->utf8)
+        return reading_locate(change->link->own, position);
     for (; change->passed < position; change->passed++) {
         while (change->own < own_end && !byte_is_ascii(*change->own))
             change->own++;
@@ -197,8 +223,7 @@ static void keep_common_ends(Change *change, Span old, Span new)
         keep_piece(change, span_skip(old, old.length - tail), span_end(new) - tail);
 }
 
-/* Takes the next parameter or the fragment, with the delimiter before it; at first, all up to one.
- */
+/* Takes the part up to the query, a parameter or the fragment, with the delimiter before it. */
 static Span take_field(Span *rest)
 {
     const char *end = span_end(*rest);
@@ -209,7 +234,7 @@ static Span take_field(Span *rest)
 }
 
 /* A new target has other text before the old one, or lacks some of its start or its parameters. */
-static void write_target(const LinkEditor *editor, const Link *link)
+NEVER_INLINE void write_target(const LinkEditor *editor, const Link *link)
 {
     Span old = link->url;
     Span new = link->retargeted.url;

@@ -84,13 +84,14 @@ static BasemailReason find_form(const Link *link)
         return BASEMAIL_REASON_FRAGMENT;
     if (looks_like_template(url))
         return BASEMAIL_REASON_TEMPLATE;
-    if (typed && looks_like_address(url, role == ROLE_LIST_ITEM))
+    if (!typed || *url.data == '/')
+        return BASEMAIL_REASON_NONE;
+    if (looks_like_address(url, role == ROLE_LIST_ITEM))
         return BASEMAIL_REASON_ADDRESS;
-    return typed && looks_like_host(url) ? BASEMAIL_REASON_HOST : BASEMAIL_REASON_NONE;
+    return looks_like_host(url) ? BASEMAIL_REASON_HOST : BASEMAIL_REASON_NONE;
 }
 
-/* A client that honours the base resolves whatever it finds. Only "www." cannot be a file's name.
- */
+/* A client that honours the base resolves whatever it finds. Only "www." is surely no file. */
 static bool means_url_under_base(const Link *link)
 {
     const Base *base = link->base;

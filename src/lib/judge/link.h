@@ -1,5 +1,4 @@
-/* A reference in its passage, and the URL that it means. Whether it may be edited is no concern
- * here. */
+/* A reference in its passage, and the URL that it means, whether or not it may be edited. */
 #pragma once
 
 #include "judge/anchors.h"

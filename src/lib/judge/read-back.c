@@ -1,5 +1,6 @@
 #include "judge/read-back.h"
 
+#include "bytes/search.h"
 #include "judge/link-edits.h"
 #include "mime/encoded-words.h"
 #include "scan/text/quote-marks.h"
@@ -25,6 +26,28 @@ bool link_has_active_bytes(const Link *link)
     while (*active != '\0' && !span_has(link->reference->raw, *active))
         active++;
     return *active != '\0';
+}
+
+/* Elsewhere than between the quotes of an attribute, it matters with what byte a URL ends. */
+bool link_is_inert_when_cut(const Link *link)
+{
+    Place place = link->reference->place;
+    Span raw = link->reference->raw;
+    const char *end = span_end(raw);
+
+    if (place.language != LANGUAGE_HTML || place.in_srcset || place.frames > 0 ||
+        (place.attribute != QUOTING_DOUBLE && place.attribute != QUOTING_SINGLE))
+        return false;
+
+    /* Of all that needs unescaping, only "&amp;" and "&name=" cannot run on into what follows. */
+    for (const char *at = raw.data; (at = search_unprintable_or(at, end, " \\<>&")) < end; at++) {
+        Span rest = span_between(search_word_end(at + 1, end, "_"), end);
+
+        if (*at != '&' ||
+            !(span_starts(rest, SPAN("=")) || span_starts(span_between(at, end), SPAN("&amp;"))))
+            return false;
+    }
+    return true;
 }
 
 /*
@@ -206,15 +229,13 @@ static Draft *draft_at(const Check *check, size_t index)
  * which has only the withdrawn ones to try, withdraws them again.
  */
 
-/* In these rounds only the first draft of a run is blamed, as its fault may have caused the rest.
- */
+/* In these rounds only the first draft of a run is blamed, as it may have caused the rest. */
 #define SPARING_ROUNDS 2
 
 /* After these, the blame reaches 16 times further in each round. That keeps the rounds few. */
 #define NEAR_ROUNDS 4
 
-/* Blames the drafts from the landmark @start up to @end, or only the first. False if there is none.
- */
+/* Blames the drafts at the landmarks from @start up to @end. False if there is none. */
 static bool blame(const Check *check, size_t start, size_t end)
 {
     bool has_any = false;

@@ -87,10 +87,14 @@ static inline bool link_is_inert(const Link *link)
     return !reading_has_escapes(link->own) || !link_has_active_bytes(link);
 }
 
-/* Whether the usual edit of @link must be read back. A new target may cut a URL anywhere. */
+/* Whether @link is inert even if a new target cuts pieces out of it. */
+bool link_is_inert_when_cut(const Link *link);
+
+/* Whether the usual edit of @link must be read back. */
 static inline bool link_needs_read_back(const Link *link)
 {
-    return link->retargeted.changes != BASEMAIL_CHANGE_NONE || !link_is_inert(link);
+    return link->retargeted.changes != BASEMAIL_CHANGE_NONE ? !link_is_inert_when_cut(link)
+                                                            : !link_is_inert(link);
 }
 
 Drafts drafts_new(Memory *memory);
@@ -100,7 +104,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Drafts, drafts_clear)
 /* Drafts the absolute @replacement for @link or, if that has no data, its usual edit. */
 void drafts_add(Drafts *drafts, const Link *link, Span replacement);
 
-/* Withdraws the drafts that fail. The passage is scanned 16 times at most. */
+/* Withdraws the drafts that fail. The number of rounds has a constant bound. */
 void drafts_read_back(Drafts *drafts);
 
 static inline size_t drafts_count(const Drafts *drafts)

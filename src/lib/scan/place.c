@@ -50,7 +50,7 @@ static void append_outside_frames(Buffer *out, Place place, Span url, bool whole
     }
     if (place.attribute == QUOTING_NO_VALUE)
         buffer_append(out, SPAN("=\""));
-    for (const char *at = plain; (at = search_any(at, end, "&'()")) < end; at++) {
+    for (const char *at = plain; (at = search_any(at, end, PLACE_ESCAPED)) < end; at++) {
         const char *escaped = escape(place, *at);
 
         if (escaped != NULL) {

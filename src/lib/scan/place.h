@@ -2,6 +2,10 @@
 #pragma once
 
 #include "bytes/buffer.h"
+#include "bytes/search.h"
+
+/* The bytes of a URL that some place other than Markdown escapes wherever they stand. */
+#define PLACE_ESCAPED "&'()"
 
 /* How many srcdoc attributes may lie within one another. */
 #define MOST_FRAMES 3
@@ -37,3 +41,14 @@ typedef struct {
  * @whole says that no more of the URL follows.
  */
 void place_append(Buffer *out, Place place, Span url, bool whole);
+
+/* The same, but a @url that needs no escaping is returned instead, for the caller to append. */
+static inline Span place_append_escaped(Buffer *out, Place place, Span url, bool whole)
+{
+    if (!whole && place.frames == 0 && place.language != LANGUAGE_MARKDOWN &&
+        place.attribute != QUOTING_NO_VALUE &&
+        search_any(url.data, span_end(url), PLACE_ESCAPED) == span_end(url))
+        return url;
+    place_append(out, place, url, whole);
+    return span_head(url, 0);
+}

@@ -31,8 +31,7 @@ bool markdown_take_definition(Span *rest, MarkdownDialect dialect, Span *label,
 
 #define HTML2TEXT_DEFINITION_INDENT "   "
 
-/* Whether @line starts as html2text's definitions do: with that indent, and a number for a label.
- */
+/* Whether @line starts as html2text's definitions do: with that indent, and a number. */
 bool markdown_starts_numbered_definition(Span line);
 
 /* The position after the backslash at @at and after the punctuation, if any, that it escapes. */

@@ -56,8 +56,7 @@ static void emit_bare_urls(MarkdownScan *scan, const char *until)
     text_scanner_scan_bare(&scan->prose, span_between(scan->emitted, until));
 }
 
-/* A <URL:...> counts only where it is an autolink. Elsewhere it is code, or part of other markup.
- */
+/* A <URL:...> counts only where it is an autolink. Elsewhere it is code or other markup. */
 static void emit_wrapper(const Inlines *inlines, Span wrapper)
 {
     MarkdownScan *scan = inlines->scan;
