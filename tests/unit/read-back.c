@@ -42,6 +42,7 @@ static const Case targets[] = {
      "Content-Type: text/html; charset=shift_jis\n\n"
      "<a href='http://a/\225\134?b=\225\134[[&utm_source=\203\134|]]&c=\203\134'>"},
     {"in a relative link", HTML "<a href='[[..|http://a]]/\303\251?b[[&utm_source=a|]]'>"},
+    {"in a link that is only a query", HTML "<a href='[[http://a/b/c]]?\303\251[[&utm_id=1|]]'>"},
     {"in wrapped text", TEXT "> <http://a/b\n> c?d[[&utm_source=\n> a|]]> http://a/[[?gclid=1|]]."},
     {"not if the sentence would take its end", TEXT "http://a/b.?utm_source=a", .kept = "markup"},
     {"each with its delimiter", HTML "<a href='http://a/?b[[&utm_id=1|]]&amp;lt;'>"},

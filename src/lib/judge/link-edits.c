@@ -223,14 +223,23 @@ static void keep_common_ends(Change *change, Span old, Span new)
         keep_piece(change, span_skip(old, old.length - tail), span_end(new) - tail);
 }
 
-/* Takes the part up to the query, a parameter or the fragment, with the delimiter before it. */
+static Span take_until(Span *rest, const char *end)
+{
+    Span taken = span_between(rest->data, end);
+
+    *rest = span_skip(*rest, taken.length);
+    return taken;
+}
+
+static Span take_up_to_query(Span *rest)
+{
+    return take_until(rest, search_any(rest->data, span_end(*rest), "?#"));
+}
+
+/* Takes a parameter or the fragment, with the delimiter before it. */
 static Span take_field(Span *rest)
 {
-    const char *end = span_end(*rest);
-    Span field = span_between(rest->data, search_any(MIN(rest->data + 1, end), end, "?&#"));
-
-    *rest = span_skip(*rest, field.length);
-    return field;
+    return take_until(rest, search_any(span_skip(*rest, 1).data, span_end(*rest), "?&#"));
 }
 
 /* A new target has other text before the old one, or lacks some of its start or its parameters. */
@@ -243,7 +252,7 @@ NEVER_INLINE void write_target(const LinkEditor *editor, const Link *link)
     if (span_ends(old, new) || span_ends(new, old)) {
         keep_common_ends(&change, old, new);
     } else {
-        keep_common_ends(&change, take_field(&old), take_field(&new));
+        keep_common_ends(&change, take_up_to_query(&old), take_up_to_query(&new));
         for (Span wanted = take_field(&new); old.length > 0 && wanted.length > 0;) {
             Span field = take_field(&old);
 

@@ -34,16 +34,18 @@ bool link_is_inert_when_cut(const Link *link)
     Place place = link->reference->place;
     Span raw = link->reference->raw;
     const char *end = span_end(raw);
+    const char *query = search_any(raw.data, end, "?");
 
     if (place.language != LANGUAGE_HTML || place.in_srcset || place.frames > 0 ||
         (place.attribute != QUOTING_DOUBLE && place.attribute != QUOTING_SINGLE))
         return false;
 
-    /* Of all that needs unescaping, only "&amp;" and "&name=" cannot run on into what follows. */
+    /* Of all that needs unescaping, only "&amp;" and "&name=" in a query are never cut or joined.
+     */
     for (const char *at = raw.data; (at = search_unprintable_or(at, end, " \\<>&")) < end; at++) {
         Span rest = span_between(search_word_end(at + 1, end, "_"), end);
 
-        if (*at != '&' ||
+        if (*at != '&' || at < query ||
             !(span_starts(rest, SPAN("=")) || span_starts(span_between(at, end), SPAN("&amp;"))))
             return false;
     }
