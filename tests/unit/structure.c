@@ -29,7 +29,7 @@ static const Case boundaries[] = {
     {"quoted pair", MULTIPART " a=\";boundary=z\"; boundary=\"x\\y\"\n\n--xy" PART},
     {"RFC 2231", MULTIPART " boundary*0*=us-ascii''%78; boundary*1=y\n\n--xy" PART},
     {"lost indent", MULTIPART "\ntype=\"text/html\";\nboundary=\"x\"\n\n--x" PART},
-    {"missing", MULTIPART "\n\n--x\n\n<URL:g>"},
+    {"missing", MULTIPART "\n\n--x\n\n<URL:g>", .kept = "no-base"},
     {"in mid-line or as a prefix", MULTIPART " boundary=x\n\n--x" PART " --x\n--xy\n\n<URL:g>"},
     {"outer closes inner",
      MULTIPART " boundary=x\n\n--x\nBase: http://z/\n"
