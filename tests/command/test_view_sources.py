@@ -83,3 +83,11 @@ def test_no_link_is_followed_out_of_apples_folder(link):
     Path(f"Attachments{link}").parent.mkdir(parents=True, exist_ok=True)
     os.symlink(Path(f"elsewhere{link}").resolve(), f"Attachments{link}")
     assert downloads(run("view", "--strict", write_partial(), status=65).stdout) == {}
+
+
+def test_only_a_reader_of_one_part_forgives_an_unknown_charset():
+    options = ["--charset=koi9", "--format=html"]
+    done = run("view", "--to=text", *options, input="<p>café".encode())
+    assert done.stdout.decode() == "café\n" and b"no known charset" in done.stderr
+    run(*options, status=64)
+    run("view", "--charset=koi9", input=LETTER, status=64)

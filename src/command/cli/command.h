@@ -13,6 +13,7 @@ typedef struct {
     /* The shared tables of settings.h that it takes, and its own. */
     const Option *options[MOST_OPTION_TABLES];
     const char *unlisted; /* those of their options that it accepts but has no use for */
+    bool serves_mailcap;  /* a mail program may hand it one part, with the sender's charset label */
     int (*run)(Settings *settings, char **operands);
 } Command;
 

@@ -160,5 +160,6 @@ const Command links_command = {
                 "  basemail links --json Maildir",
     .options = {options, MESSAGE_OPTIONS},
     .unlisted = "attachments keep-dkim no-keep-dkim strip-base",
+    .serves_mailcap = true,
     .run = run_links,
 };

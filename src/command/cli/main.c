@@ -168,7 +168,8 @@ static int run_command(const Command *command, bool is_named, const Option *cons
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GPtrArray) operands = options_parse(tables, arguments, &error);
-    g_autoptr(Settings) settings = operands != NULL ? settings_apply(&error) : NULL;
+    g_autoptr(Settings) settings =
+        operands != NULL ? settings_apply(command->serves_mailcap, &error) : NULL;
 
     if (settings == NULL)
         return status_of_usage(command->name, "%s", error->message);

@@ -1,5 +1,7 @@
 #include "cli/settings.h"
 
+#include "cli/status.h"
+
 static Settings given = {.run.mutex = PTHREAD_MUTEX_INITIALIZER};
 
 static bool parse_rules(const char *name, GError **error)
@@ -138,7 +140,17 @@ static bool configure(BasemailOptions *options, GError **error)
            add_each(options, given.schemes, basemail_options_allow_scheme, error);
 }
 
-Settings *settings_apply(GError **error)
+/* A sender's odd label must not leave the reader with nothing. */
+static void drop_unknown_charset(void)
+{
+    if (basemail_options_set_charset(given.options, given.charset, NULL))
+        return;
+    given.charset = NULL;
+    if (!given.quiet)
+        complain("--charset names no known charset, and is ignored");
+}
+
+Settings *settings_apply(bool serves_mailcap, GError **error)
 {
     g_autoptr(Settings) settings = &given;
     Run *run = &settings->run;
@@ -147,6 +159,8 @@ Settings *settings_apply(GError **error)
     run->document_options = settings->document_options = basemail_options_new();
     run->level = settings->quiet ? NOTICE_ERRORS : settings->verbose ? NOTICE_ALL : NOTICE_WARNINGS;
     basemail_options_set_content_type(settings->document_options, settings->content_type);
+    if (serves_mailcap && settings->content_type != NULL)
+        drop_unknown_charset();
     if (!configure(settings->options, error) || !configure(settings->document_options, error))
         return NULL;
     return g_steal_pointer(&settings);

@@ -43,7 +43,7 @@ extern const Option run_options[];     /* the input's format, threads, and what 
 bool settings_parse_preference(const char *name, GError **error);
 
 /* Call this once, after the options have been parsed. */
-Settings *settings_apply(GError **error);
+Settings *settings_apply(bool serves_mailcap, GError **error);
 void settings_free(Settings *settings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Settings, settings_free)
 

@@ -238,5 +238,6 @@ const Command view_command = {
                 "  basemail view --to text message.eml | less",
     .options = {options, page_options, target_options, base_options, rules_options, run_options},
     .unlisted = "jobs",
+    .serves_mailcap = true,
     .run = run_view,
 };
