@@ -76,10 +76,9 @@ def threads(site=SITE):
     """Each thread as the depth, subject and page of its messages."""
     found = []
     for path in pages_of_list(site / "threads.html"):
-        for is_reply, row in re.findall('<tr( class="reply")?>(<td>.*)</tr>', path.read_text()):
-            depth = re.search('html" style="--depth:([0-9])', row)
-            found += [] if is_reply else [[]]
-            found[-1].append((int(depth[1]) if depth else 0, *links_of(path, row)[0]))
+        for depth, row in re.findall('<tr(?: .*?--depth:(.)")?>(<td>.*)</tr>', path.read_text()):
+            found += [] if depth else [[]]
+            found[-1].append((int(depth or 0), *links_of(path, row)[0]))
     return found
 
 

@@ -129,7 +129,8 @@ def test_folders_have_the_names_that_their_programs_show():
         "mh/1": letter("mh"), "mh/2": FROM + letter("with separator"),
         "2024": mbox([letter("first"), letter("second")]),
         "Takeout.mbox": mbox([letter("gmail", more='X-Gmail-Labels: Unread,"a, b",\n'
-                                                   " =?utf-8?q?=C3=A9?=,Takeout\n")]),
+                                                   " =?utf-8?q?=C3=A9?=,Takeout\n"
+                                                   "X-Gmail-Labels: forged\n")]),
     })
     publish()
     assert folders() == {

@@ -55,11 +55,14 @@ def test_copies_are_one_page_whatever_a_store_did_to_them():
     assert publish()["pages"] == 1
     page = page_of("linked")
     assert {text for text, _ in links_of(page)} > {*copies, "quoted"}
+    before = stamps()
+    publish()
+    assert stamps() == before
     publish(source="mail/converted", site="other")
     assert page_of("linked", Path("other")).name == page.name
 
 
-@pytest.mark.parametrize("files", [{"cur/1.host:2,S": LINKED}, {"box": mbox([LINKED])}], ids=str)
+@pytest.mark.parametrize("files", [{"cur/1.host:2,S": LINKED}, {"box": mbox([LINKED])}])
 def test_a_conversion_with_any_options_keeps_the_address(files):
     write_tree("mail", files)
     publish()
@@ -71,6 +74,7 @@ def test_a_conversion_with_any_options_keeps_the_address(files):
     assert pages_with('"https://new.example/c"') == [page]
     run("undo", "mail")
     assert publish("--prune")["pruned"] == 0 and page_of("linked") == page
+    assert_is_as_if_new()
 
 
 FORGERIES = {
@@ -142,6 +146,24 @@ def test_an_updated_site_is_the_same_as_a_new_one():
         check_links()
         publish("--prune")
         assert_is_as_if_new()
+
+
+def test_any_header_makes_a_site_that_the_next_run_understands():
+    chance = random.Random(2)
+    pieces = [bytes([byte]) for byte in b'<>()"\\,;:@ \t\r\0\x1b\x7f\xff/.a'] + [
+        b"\n ", b"\xe2\x80", b"=?utf-8?q?=09=0A=00?=", b"<1@a>", b"\xe2\x80\xae", b"2026-01-01",
+        b"\xc3\xa9" * 3000]
+    names = b"From To Cc Subject Date Message-ID References In-Reply-To X-Gmail-Labels".split()
+
+    def noise():
+        return b"".join(chance.choices(pieces, k=chance.randrange(12)))
+
+    messages = [b"".join(b"%s: %s\n" % (name, noise()) for name in names) for _ in range(150)]
+    write_tree("mail", {os.fsdecode(b"a\tb\n\xff"): mbox(messages)})
+    assert publish()["pages"] == 150
+    assert len([path for path in check_links() if "messages" in path.parts]) == 150
+    before = stamps()
+    assert publish()["added"] == 0 and stamps() == before
 
 
 def test_a_page_whose_mail_has_left_stays_and_keeps_up_with_its_neighbours():

@@ -2,6 +2,8 @@
 
 #include "mime/field.h"
 
+#define LONGEST_FIELD 4000
+
 /* Appends what is inside a quoted string or a comment, without its backslashes. */
 static void append_inside(Span text, char closing, Buffer *out)
 {
@@ -22,6 +24,8 @@ static bool opens_address(const char *at, const char *end, const char **closing)
 
 bool address_read_first(Span value, Buffer *name, Buffer *address)
 {
+    value = span_head(value, LONGEST_FIELD);
+
     const char *end = span_end(value);
     const char *at = value.data;
     const char *next = NULL;

@@ -286,16 +286,20 @@ Filing filing_read(const Archive *archive, const Message *message, const Layout 
                    Buffer *folders)
 {
     Filing filing = read_path(archive, message, folders);
+    bool has_labels = false;
 
     if (message->in_mbox)
         filing.slot = signature_add(0, span_trim(span_skip_bom(layout->preamble)));
     for (Span rest = layout->header; rest.length > 0;) {
         Span field = layout_take_field(&rest);
 
-        if (field_is(field, SPAN("x-gmail-labels")) && folders->length < LONGEST_LABELS)
+        /* Takeout puts its field first, so any other is the sender's. */
+        if (!has_labels && field_is(field, SPAN("x-gmail-labels"))) {
+            has_labels = true;
             filing.is_unwanted |= read_labels(field_value(field), folders);
-        else if (span_starts_nocase(field, SPAN("x-")))
+        } else if (span_starts_nocase(field, SPAN("x-"))) {
             filing.is_unwanted |= marks_as_unwanted(field, layout->header);
+        }
     }
     return filing;
 }

@@ -4,8 +4,9 @@
 #include "site/style-sheets.h"
 
 #define UP "../../"
-/* A page shows this much of its thread on each side, so that a reply changes only a few pages. */
-#define REACH 12
+/* Of a longer thread, a page shows its reach on each side, so that a reply changes few pages. */
+#define LONGEST_WHOLE_THREAD 20
+#define REACH 6
 #define MOST_FAR_REPLIES 100
 #define DEEPEST_INDENT 8
 
@@ -68,7 +69,7 @@ void write_depth(Writer *out, guint depth)
 typedef struct {
     const Letter *previous;
     const Letter *next;
-    const Letter *thread[2 + 2 * REACH + 1 + MOST_FAR_REPLIES]; /* in order, perhaps with gaps */
+    const Letter *thread[LONGEST_WHOLE_THREAD + MOST_FAR_REPLIES]; /* in order, perhaps with gaps */
     guint count;
     bool goes_on; /* the thread does, after those */
 } Neighbours;
@@ -79,7 +80,7 @@ static void find_neighbours(const Lists *lists, const Letter *letter, Neighbours
     const GPtrArray *by_date = lists->by_date;
     guint first = letter->thread->thread_index;
     guint size = letter->thread->thread_size;
-    guint shown = MIN(size, 2 * REACH + 1);
+    guint shown = size <= LONGEST_WHOLE_THREAD ? size : 2 * REACH + 1;
     guint start = MIN(MAX(letter->thread_index, first + REACH) - REACH, first + size - shown);
 
     found->previous = letter->date_index > 0 ? by_date->pdata[letter->date_index - 1] : NULL;
@@ -157,20 +158,17 @@ static void write_gap(Writer *out)
     writer_close_line(out, "li");
 }
 
-/* A reply's subject is shown only if it is more than its thread's with or without "Re: ". */
-static bool has_own_subject(const Letter *letter)
+/* Whether the subject of @letter differs from that of the one @above by more than a "Re: ". */
+static bool changes_subject(const Letter *letter, const Letter *above)
 {
     Span own = letter_fact(letter, FACT_SUBJECT);
-    Span common = letter_fact(letter->thread, FACT_SUBJECT);
+    Span other = letter_fact(above, FACT_SUBJECT);
 
-    return letter == letter->thread ||
-           (!span_ends(common, own) && (common.length == 0 || !span_ends(own, common)));
+    return !span_ends(other, own) && (other.length == 0 || !span_ends(own, other));
 }
 
-static void write_member(Writer *out, const Letter *member, bool is_current, guint depth)
+static void write_member(Writer *out, const Letter *member, bool is_current, bool has_subject)
 {
-    writer_open(out, "li", NULL);
-    write_depth(out, depth);
     if (is_current) {
         writer_open(out, "b", NULL);
         writer_set(out, "aria-current", "page");
@@ -182,12 +180,11 @@ static void write_member(Writer *out, const Letter *member, bool is_current, gui
     writer_open(out, "small", NULL);
     write_date(out, member);
     writer_close(out, "small");
-    if (has_own_subject(member)) {
+    if (has_subject) {
         writer_words(out, " ");
         write_subject(out, member);
     }
     writer_close(out, is_current ? "b" : "a");
-    writer_close_line(out, "li");
 }
 
 static void write_heading(Writer *out, const char *words)
@@ -211,7 +208,11 @@ static void write_thread(Writer *out, const Letter *letter, const Neighbours *ne
 
         if (follows_gap(neighbours, i))
             write_gap(out);
-        write_member(out, member, member == letter, i > 0 ? member->depth - least_depth : 0);
+        writer_open(out, "li", NULL);
+        write_depth(out, i > 0 ? member->depth - least_depth : 0);
+        write_member(out, member, member == letter,
+                     i == 0 || changes_subject(member, neighbours->thread[i - 1]));
+        writer_close_line(out, "li");
     }
     if (neighbours->goes_on)
         write_gap(out);

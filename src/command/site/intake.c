@@ -2,7 +2,6 @@
 
 #include "convert/convert.h"
 #include "mailbox/as-sent.h"
-#include "site/render.h"
 
 typedef struct {
     Update *update;
@@ -18,10 +17,10 @@ typedef struct {
 typedef struct {
     Filing filing;
     Span folders;
+    Identity of_copy;
     Letter *letter; /* if the manifest has it */
 
     /* Only if it has been made into a page: */
-    Identity of_copy;
     Identity of_message;
     guint64 outline;
     bool is_incomplete;
@@ -64,7 +63,7 @@ static bool identify(const Run *run, const Message *message, Sighting *sighting,
 static bool make_page(const Update *update, Message *message, const Layout *layout,
                       Sighting *sighting, Buffer *facts, GError **error)
 {
-    guint64 incomplete = message->totals->incomplete;
+    g_autofree char *omissions = NULL;
 
     if (sighting->letter != NULL)
         sighting->of_message = sighting->letter->row.name;
@@ -72,19 +71,31 @@ static bool make_page(const Update *update, Message *message, const Layout *layo
         return false;
 
     g_autoptr(GBytes) page =
-        site_render(update->run, message, update->options->flags | BASEMAIL_PAGE_BOXED, error);
+        basemail_render_page(message->options, message->bytes,
+                             update->options->flags | BASEMAIL_PAGE_BOXED, &omissions, error);
     if (page == NULL)
         return false;
+    if (omissions != NULL)
+        run_notice(update->run, NOTICE_WARNINGS, "%s: message %" G_GUINT64_FORMAT ": %s",
+                   message->path, message->number, omissions);
     buffer_append(message->out, span_of_bytes(page));
-    sighting->is_incomplete = message->totals->incomplete > incomplete;
+    sighting->is_incomplete = omissions != NULL;
     sighting->outline = identity_outline(layout, facts->memory);
     facts_append(message, layout, &sighting->of_message, facts);
     return true;
 }
 
-static bool has_current_page(const Update *update, const Letter *letter)
+/* A conversion or its undoing also calls for a new page, so the form of the message counts. */
+static guint64 edition_of(const Update *update, const Sighting *sighting)
 {
-    return letter != NULL && letter->has_file && letter->edition == update->edition &&
+    return signature_add(update->edition, identity_span(&sighting->of_copy));
+}
+
+static bool has_current_page(const Update *update, const Sighting *sighting)
+{
+    const Letter *letter = sighting->letter;
+
+    return letter != NULL && letter->has_file && letter->edition == edition_of(update, sighting) &&
            !update->was_unfinished;
 }
 
@@ -110,7 +121,7 @@ static bool look_at(Message *message, void *data, GError **error)
     if (!sighting.filing.is_unwanted) {
         sighting.of_copy = identity_of_copy(&layout, text.memory);
         sighting.letter = g_hash_table_lookup(update->known, &sighting.of_copy);
-        if (!has_current_page(update, sighting.letter) &&
+        if (!has_current_page(update, &sighting) &&
             !make_page(update, &sent, &layout, &sighting, &text, error))
             return false;
     }
@@ -166,6 +177,7 @@ static void take_page(Intake *intake, Letter *letter, const Sighting *sighting, 
     facts_take(&letter->facts, &facts);
     letter->outline = sighting->outline;
     letter->is_incomplete = sighting->is_incomplete;
+    letter->spool_edition = edition_of(intake->update, sighting);
     letter->spool_offset = intake->spool.size;
     letter->spool_length = page.length;
     output_write(&intake->spool, page);
@@ -201,10 +213,11 @@ static bool record(const Report *report, G_GNUC_UNUSED Output *output, void *dat
     }
 
     Letter *letter = sighting->letter != NULL ? sighting->letter : find_letter(intake, sighting);
-    if (report->text.length == 0 && letter->is_incomplete)
-        run_add(intake->update->run, &(Totals){.incomplete = 1});
-    if (report->text.length > 0 && letter->spool_length == 0)
+    /* The first copy decides what the page shows. */
+    if (report->text.length > 0 && !letter->is_in_source)
         take_page(intake, letter, sighting, report->text);
+    if (letter->is_incomplete)
+        run_add(intake->update->run, &(Totals){.incomplete = 1});
     file_letter(intake, letter, sighting);
     return output_check(&intake->spool, error);
 }
@@ -278,7 +291,7 @@ static void settle_letters(Update *update)
             letters->pdata[counts->pages++] = letter;
             counts->kept += letter->is_in_source ? 0 : 1;
             counts->added += letter->has_file ? 0 : 1;
-            letter->edition = letter->is_in_source ? update->edition : letter->edition;
+            letter->edition = letter->spool_length > 0 ? letter->spool_edition : letter->edition;
             continue;
         }
         if (letter->has_file) {

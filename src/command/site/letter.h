@@ -18,7 +18,7 @@ struct Letter {
     Span aliases; /* other identities that are this message, as before or after a conversion */
     Facts facts;
     Span folders;    /* names, each followed by a tab */
-    guint64 edition; /* for the version and the options that made its page */
+    guint64 edition; /* for the version, the options and the copy that made its page */
     guint64 frame;   /* the signature of the navigation on its page */
     guint64 outline;
     guint64 slot;
@@ -27,6 +27,7 @@ struct Letter {
     /* What this run has found: */
     bool has_file;
     bool is_in_source;
+    guint64 spool_edition;
     guint64 spool_offset;
     size_t spool_length; /* 0 unless its page has been made anew */
 

@@ -121,6 +121,7 @@ static void write_letter(const ListDraft *draft, const Letter *letter)
     bool is_reply = in_threads && letter->thread != letter;
 
     writer_open(out, "tr", is_reply ? "reply" : NULL);
+    write_depth(out, is_reply ? MAX(letter->depth, 1) : 0);
     writer_open(out, "td", NULL);
     write_date(out, letter);
     writer_close(out, "td");
@@ -133,7 +134,6 @@ static void write_letter(const ListDraft *draft, const Letter *letter)
     writer_close(out, "td");
     writer_open(out, "td", NULL);
     write_link_to(out, draft->up, path_of_message(&letter->row.name));
-    write_depth(out, is_reply ? MAX(letter->depth, 1) : 0);
     write_subject(out, letter);
     writer_close(out, "a");
     writer_close(out, "td");

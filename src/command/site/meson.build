@@ -11,7 +11,6 @@ store_sources += files(
   'manifest.c',
   'paths.c',
   'publish.c',
-  'render.c',
   'site.c',
   'threads.c',
 )

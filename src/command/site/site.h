@@ -1,7 +1,6 @@
 /* An archive as a site that can be brought up to date. */
 #pragma once
 
-#include "site/render.h"
 #include "site/update.h"
 
 /*
