@@ -178,6 +178,9 @@ static int run_command(const Command *command, bool is_named, const Option *cons
     if (given.version)
         return print_and_close("basemail " VERSION "\n");
     settings->run.notice = print_notice;
+    if (settings->ignores_charset)
+        run_notice(&settings->run, NOTICE_WARNINGS,
+                   "--charset is no known charset, and is ignored");
 
     int status = is_named ? EX_OK : check_first_operand((char **)operands->pdata);
     return status != EX_OK ? status : command->run(settings, (char **)operands->pdata);

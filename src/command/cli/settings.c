@@ -1,7 +1,5 @@
 #include "cli/settings.h"
 
-#include "cli/status.h"
-
 static Settings given = {.run.mutex = PTHREAD_MUTEX_INITIALIZER};
 
 static bool parse_rules(const char *name, GError **error)
@@ -146,8 +144,7 @@ static void drop_unknown_charset(void)
     if (basemail_options_set_charset(given.options, given.charset, NULL))
         return;
     given.charset = NULL;
-    if (!given.quiet)
-        complain("--charset names no known charset, and is ignored");
+    given.ignores_charset = true;
 }
 
 Settings *settings_apply(bool serves_mailcap, GError **error)

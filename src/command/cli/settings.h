@@ -27,6 +27,7 @@ typedef struct {
     /* What settings_apply() makes of them: */
     BasemailOptions *options;
     BasemailOptions *document_options;
+    bool ignores_charset;
     Run run;
 } Settings;
 
