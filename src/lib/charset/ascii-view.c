@@ -19,15 +19,17 @@ static void convert(AsciiView *view)
     }
 }
 
-static inline AsciiView unchanged_view(Span source, const Charset *charset, Memory *memory)
+static inline void init_unchanged(AsciiView *view, Span source, const Charset *charset,
+                                  Memory *memory)
 {
-    return (AsciiView){
-        .charset = charset, .source = source, .text = source, .storage = buffer_new(memory)};
+    *view = (AsciiView){.charset = charset};
+    view->source = view->text = source;
+    view->storage = buffer_new(memory);
 }
 
 void ascii_view_init(AsciiView *view, Span source, const Charset *charset, Memory *memory)
 {
-    *view = unchanged_view(source, charset, memory);
+    init_unchanged(view, source, charset, memory);
     if (charset_is_wide(charset)) {
         convert(view);
     } else if (hides_ascii(charset)) {
@@ -40,7 +42,7 @@ void ascii_view_init(AsciiView *view, Span source, const Charset *charset, Memor
 
 void ascii_view_init_utf8(AsciiView *view, Span source, const Charset *charset, Memory *memory)
 {
-    *view = unchanged_view(source, charset, memory);
+    init_unchanged(view, source, charset, memory);
     convert(view);
     view->text = span_skip_bom(view->text);
 }

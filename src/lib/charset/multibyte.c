@@ -15,6 +15,9 @@ static void hide(char *at, size_t count)
 static void hide_trail_bytes(char *at, const char *end, bool shift_jis)
 {
     for (; end - at >= 2; at++) {
+        while (end - at >= BLOCK_SIZE + 2 && block_bits(block_load(at)) == 0)
+            at += BLOCK_SIZE;
+
         unsigned char lead = (unsigned char)at[0];
         unsigned char trail = (unsigned char)at[1];
         bool katakana = shift_jis && lead >= 0xA0 && lead < 0xE0;

@@ -17,8 +17,8 @@ static Span take_value(Span *rest)
     if (at < end && *at == '"') {
         at = field_skip_quoted(at, end);
     } else {
-        while (at < end && !byte_is_one_of(*at, ";\r\n") &&
-               !(*at == '(' && at > start && byte_is_blank(at[-1])))
+        while ((at = search_any(at, end, ";\r\n(")) < end && *at == '(' &&
+               !(at > start && byte_is_blank(at[-1])))
             at++;
     }
     *rest = span_between(at, end);

@@ -1,6 +1,7 @@
 /* The references in header fields. */
 #pragma once
 
+#include "mime/field-names.h"
 #include "mime/field.h"
 #include "scan/reference.h"
 

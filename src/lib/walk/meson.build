@@ -1,5 +1,6 @@
 library_sources += files(
   'document.c',
+  'linkless.c',
   'links.c',
   'loose-text.c',
   'part.c',

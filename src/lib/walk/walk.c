@@ -4,6 +4,7 @@
 #include "mime/header.h"
 #include "mime/other-formats.h"
 #include "mime/tree.h"
+#include "walk/linkless.h"
 #include "walk/links.h"
 #include "walk/loose-text.h"
 
@@ -322,6 +323,9 @@ static void walk_message(LinkFinder *finder, Span message, Surroundings outer)
     if (status != TREE_PARSED && status != TREE_NO_MEMORY)
         call_exceed(call, limits_passed[status]);
     if (call_has_failed(call) || tree.entities.length == 0)
+        return;
+    if (finder->consumer->skips_linkless && outer.part == NULL &&
+        message_has_idle_base(finder, tree_root(&tree)))
         return;
     for (size_t i = 0; finder->consumer->only_reads && i <= tree_root(&tree)->descendants; i++)
         loose_text_join_body(BUFFER_ITEMS(&tree.entities, Entity) + i);
