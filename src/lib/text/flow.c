@@ -106,7 +106,7 @@ static void start_word(Flow *flow, Spacing spacing)
 
 static void write_white_space(Flow *flow, const char *at, const char *end, Spacing spacing)
 {
-    if (*at == '\r' && at + 1 < end && at[1] == '\n')
+    if ((spacing & SPACING_KEEPS_LINES) && *at == '\r' && at + 1 < end && at[1] == '\n')
         return;
     if ((spacing & SPACING_KEEPS_LINES) && (*at == '\n' || *at == '\r')) {
         flow_end_line(flow);

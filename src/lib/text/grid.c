@@ -28,7 +28,6 @@ typedef struct {
     guint8 index[MOST_COLUMNS + 1]; /* for each column of the table, how many before it are used */
     size_t count;
     Column columns[MOST_COLUMNS];
-    bool is_squeezed;
     Buffer lines; /* of the cells of one row, each with a line feed after it */
 } Grid;
 
@@ -173,7 +172,6 @@ static bool share_width(Grid *grid, size_t room)
                 (narrowest == NULL || column->width < narrowest->width))
                 narrowest = column;
         }
-        grid->is_squeezed = narrowest != NULL;
         if (narrowest == NULL || total == room)
             break;
         narrowest->width++;
@@ -322,6 +320,7 @@ void grid_write_records(const Cells *cells, Flow *flow)
 {
     Buffer *galley = &flow->galley;
     const Cell *body = row_end(cells, cells->items);
+    bool is_one_row = body == cells->items + cells->count;
 
     if (!has_header_row(cells) || !headers_serve_as_labels(cells, body))
         body = cells->items;
@@ -330,7 +329,8 @@ void grid_write_records(const Cells *cells, Flow *flow)
         const Cell *label = find_label(cells, body, cell);
 
         if (cell > body)
-            buffer_append_byte(galley, cell->row != cell[-1].row ? CODE_GAP : CODE_BREAK);
+            buffer_append_byte(galley,
+                               cell->row != cell[-1].row || is_one_row ? CODE_GAP : CODE_BREAK);
         if (label != NULL) {
             typeset(cell_galley(cells, label), G_MAXINT32, galley->memory, keep_words, galley);
             galley->length -= span_ends(buffer_span(galley), SPAN(" ")) ? 1 : 0;

@@ -32,14 +32,19 @@ void links_clear(Links *links)
     buffer_clear(&links->text);
 }
 
+void links_spend(Links *links, size_t bytes)
+{
+    links->allowance -= MIN(links->allowance, bytes);
+    if (links->allowance == 0)
+        links->flow->limit = 0;
+}
+
 void links_begin(Links *links, const Source *source, const Referent *referent)
 {
     Span url = referent->url;
 
     links_end(links);
-    links->allowance -= MIN(links->allowance, url.length);
-    if (links->allowance == 0)
-        links->flow->limit = 0;
+    links_spend(links, url.length);
     /* Chromium saves a link within a page as an absolute URL. */
     if (url.length == 0 || *url.data == '#' ||
         (referent->part == source->part && span_has(url, '#')))
@@ -95,8 +100,8 @@ static void keep_text(Links *links, Span text)
 }
 
 /*
- * A URL that is too long for a line is in its note, whole. So the text shows only how that starts,
- * and never less than all of its host.
+ * A URL that is too long even for two lines is in its note, whole. So the text shows only how that
+ * starts, and never less than all of its host.
  */
 static bool write_shortened(Links *links, Span text, Style style)
 {
@@ -104,9 +109,9 @@ static bool write_shortened(Links *links, Span text, Style style)
     Span url = buffer_span(&links->url);
     const char *slashes = search_text(url.data, span_end(url), SPAN("//"));
 
-    if (text.length <= room || !links->is_clickable || slashes == span_end(url) ||
+    if (text.length <= 2 * room || !links->is_clickable || slashes == span_end(url) ||
         !span_equal(span_trim(text), buffer_span(&links->written)) ||
-        wrap_columns(span_trim(text)) <= room)
+        wrap_columns(span_trim(text)) <= 2 * room)
         return false;
 
     const char *path = search_any(slashes + 2, span_end(url), "/?#");
@@ -182,9 +187,7 @@ void links_mark(Links *links)
         write_number(links);
     if (links->number > 0 && links->watcher != NULL && links->watcher->shown != NULL)
         links->watcher->shown(links->watcher, links->number, text, !links->has_words);
-    links->allowance -= MIN(links->allowance, links->url.length);
-    if (links->allowance == 0)
-        links->flow->limit = 0;
+    links_spend(links, links->url.length);
     source_append_remark(links->source, buffer_span(&links->url), text, &remark);
     if (remark.length > 0)
         flow_append(links->flow, buffer_span(&remark), links->is_clickable ? STYLE_WARNING : 0);

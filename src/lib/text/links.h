@@ -22,7 +22,7 @@ typedef struct {
     Flow *flow;
     LinkWatcher *watcher; /* or NULL */
     Numbering urls;
-    size_t allowance; /* for the URLs of all links together, repeats included */
+    size_t allowance; /* for links_spend(); at 0 the flow is full */
 
     /* The open link: */
     const Source *source; /* NULL if there is none */
@@ -39,6 +39,9 @@ typedef struct {
 
 Links links_new(Flow *flow, LinkWatcher *watcher);
 void links_clear(Links *links);
+
+/* Counts bytes that are read for a link. One link may be taken up again any number of times. */
+void links_spend(Links *links, size_t bytes);
 
 /* Ends any open link first. */
 void links_begin(Links *links, const Source *source, const Referent *referent);

@@ -51,11 +51,19 @@ static void write_row(Flow *flow, const Row *row, size_t label_width, Style styl
     flow_close(flow);
 }
 
+static void write_title(Flow *flow, Span title)
+{
+    flow_open_heading(flow, '=');
+    write_words(flow, title, STYLE_BOLD);
+    flow_close(flow);
+}
+
 static void begin_section(Presentation *presentation, const Section *section)
 {
     Flow *flow = start_paragraph(presentation);
-    Row title = {section->kind == SECTION_INVITATION ? "Event" : "Subject", section->title};
-    size_t label_width = strlen(title.label);
+    bool is_message = section->kind == SECTION_MESSAGE || section->kind == SECTION_ATTACHED_MESSAGE;
+    Row subject = {"Subject", section->title};
+    size_t label_width = is_message ? strlen(subject.label) : 0;
 
     if (section->kind == SECTION_ATTACHED_MESSAGE)
         write_remark(flow, SPAN("Attached message"));
@@ -63,7 +71,10 @@ static void begin_section(Presentation *presentation, const Section *section)
         return;
     for (size_t i = 0; i < section->row_count; i++)
         label_width = MAX(label_width, strlen(section->rows[i].label));
-    write_row(flow, &title, label_width, STYLE_BOLD);
+    if (is_message)
+        write_row(flow, &subject, label_width, STYLE_BOLD);
+    else
+        write_title(flow, section->title);
     for (size_t i = 0; i < section->row_count; i++)
         write_row(flow, &section->rows[i], label_width, 0);
 }

@@ -155,6 +155,14 @@ static bool is_one_paragraph(Span galley)
     return true;
 }
 
+static void glue_words(Buffer *galley, size_t start)
+{
+    for (size_t i = start; i < galley->length; i++) {
+        if (galley->data[i] == ' ')
+            galley->data[i] = CODE_GLUE;
+    }
+}
+
 /* A row by itself, such as a menu, reads best as one paragraph. */
 static bool write_joined(const Cells *cells, Flow *flow)
 {
@@ -170,19 +178,33 @@ static bool write_joined(const Cells *cells, Flow *flow)
     if (!are_short && columns > flow_room(flow))
         return false;
     for (const Cell *cell = cells->items; cell < cells->items + cells->count; cell++) {
-        bool follows_bullet = cell == cells->items + 1 && cell[-1].columns == 1;
+        bool follows_bullet = cell == cells->items + 1 && cell[-1].columns == 1 &&
+                              !g_ascii_isalnum(cell_galley(cells, cell - 1).data[1]);
 
         if (cell > cells->items)
             buffer_append(&flow->galley, follows_bullet ? SPAN(" ") : SPAN("  "));
+
+        size_t start = flow->galley.length;
         buffer_append(&flow->galley, span_trim(span_skip(cell_galley(cells, cell), 1)));
+        if (cell->columns <= flow_room(flow) / 2)
+            glue_words(&flow->galley, start);
     }
     return true;
 }
 
-/* Whether a row by itself is an item of a list or of a bill. */
-static bool is_item(const Cells *cells)
+/* Whether a row by itself is an item of a list or a bill, or has short columns such as addresses.
+ */
+static bool keeps_its_columns(const Cells *cells, size_t room)
 {
-    return cells->items[0].columns <= WIDEST_BULLET || cells->items[cells->count - 1].is_amount;
+    size_t columns = 0;
+    bool are_short = true;
+
+    for (const Cell *cell = cells->items; cell < cells->items + cells->count; cell++) {
+        columns += cell->columns + strlen("  ");
+        are_short &= is_short(cell) && !cell->is_picture;
+    }
+    return (are_short && columns <= room) || cells->items[0].columns <= WIDEST_BULLET ||
+           cells->items[cells->count - 1].is_amount;
 }
 
 /* Cells that stood side by side and now follow one another are kept apart by blank lines. */
@@ -209,7 +231,8 @@ static Code write_cells(Tables *tables, const Table *table, const Cells *cells)
     if (!is_grid && write_joined(cells, flow))
         return CODE_BREAK;
     tables->layouts++;
-    if ((is_grid || table->is_data || is_item(cells)) && grid_write(cells, flow))
+    if ((is_grid || table->is_data || keeps_its_columns(cells, flow_room(flow))) &&
+        grid_write(cells, flow))
         return is_grid ? CODE_GAP : CODE_BREAK;
     if (flow->galley.length > start)
         flow->galley.data[start] = MAX(flow->galley.data[start], CODE_GAP);

@@ -98,6 +98,8 @@ static size_t typed_marker_columns(Span paragraph)
 
     while (digits < marker.length && g_ascii_isdigit(marker.data[digits]))
         digits++;
+    if (digits == 0 && marker.length > 0 && g_ascii_islower(*marker.data))
+        digits = 1;
 
     Span sign = span_skip(marker, digits);
     bool is_marker = digits > 0

@@ -196,7 +196,9 @@ static Code separation_of(const Composer *composer, const Box *box, Property sid
         return CODE_RULE;
     if (meaning == MEANING_LIST && outer_list(composer, box) != NULL)
         return CODE_BREAK;
-    return meaning == MEANING_HEADING ? CODE_GAP : looks_separation(&box->looks, box->node, side);
+    if (meaning == MEANING_HEADING || (meaning == MEANING_QUOTE && side == PROPERTY_MARGIN_BOTTOM))
+        return CODE_GAP;
+    return looks_separation(&box->looks, box->node, side);
 }
 
 static bool has_structure(const Box *box)
@@ -211,7 +213,6 @@ void blocks_open(Composer *composer, Box *box)
 {
     Meaning meaning = box->node->tag.known->meaning;
 
-    box->start = composer->flow->galley.length;
     box->rewrites = composer->tables.rewrites;
     box->starts_line = starts_a_line(box);
     if (!box->starts_line) {
@@ -221,8 +222,8 @@ void blocks_open(Composer *composer, Box *box)
     }
     if (has_structure(box))
         inlines_settle_link(composer);
-    box->start = composer->flow->galley.length;
     flow_separate(composer->flow, separation_of(composer, box, PROPERTY_MARGIN_TOP));
+    box->start = composer->flow->galley.length;
     if (meaning >= MEANING_TABLE)
         open_table_part(composer, box);
     else if (meaning == MEANING_LIST)

@@ -55,6 +55,7 @@ static void begin_link(Composer *composer, const Box *anchor)
     const Tag *tag = &anchor->node->tag;
     Span href = node_attribute(anchor->node, SPAN("href"));
 
+    links_spend(composer->links, tag->attributes.length);
     if (href.data == NULL)
         return;
 
@@ -131,22 +132,35 @@ static void write_picture(Composer *composer, Span name, Style style)
         flow->words,   composer->tables.rewrites,           starts_line};
 }
 
-/* A headline often follows an image that has the same words, or that only leads to the same place.
+/*
+ * A headline often follows an image that has the same words, or that has none and leads to the
+ * same place. This is called before @text is written.
  */
 static void take_back_picture(Composer *composer, Span text)
 {
     Picture *picture = &composer->picture;
     Flow *flow = composer->flow;
     Span name = buffer_span(&picture->name);
+    bool is_last = picture_is_last(composer);
 
-    if (!picture_is_last(composer) || picture->rewrites != composer->tables.rewrites ||
-        !picture->starts_line || picture->end > flow->galley.length ||
-        (picture->number > 0 && picture->number != links_known_number(composer->links)) ||
-        !span_starts(span_trim(text), name))
+    if (name.length == 0 && !is_in_link(composer))
         return;
-    memset(flow->galley.data + picture->start + 1, CODE_BREAK, picture->end - picture->start - 1);
-    flow_separate(flow, CODE_BREAK);
-    composer->links->text.length = 0;
+    if (picture->end > 0 && picture->starts_line &&
+        picture->rewrites == composer->tables.rewrites &&
+        (picture->number == 0 || picture->number == links_known_number(composer->links)) &&
+        span_starts(span_trim(text), name) && !flow_is_full(flow)) {
+        if (is_last) {
+            flow_separate(flow, CODE_BREAK);
+            composer->links->text.length = 0;
+        }
+
+        char *start = flow->galley.data + picture->start + 1;
+        char *end = flow->galley.data + picture->end;
+        while (end < flow->galley.data + flow->galley.length &&
+               (*end == ' ' || (is_last && !byte_is_block_code(*end))))
+            end++;
+        memset(start, CODE_BREAK, (size_t)(end - start));
+    }
     picture->end = 0;
 }
 
@@ -156,9 +170,10 @@ void inlines_settle_link(Composer *composer)
     Flow *flow = composer->flow;
 
     if (composer->is_nameless && composer->anchor_words == flow->words && is_in_link(composer) &&
-        composer->links->is_clickable) {
+        composer->links->is_clickable && !flow_is_full(flow)) {
         Span label = label_of(composer, composer->anchor->node);
 
+        links_spend(composer->links, composer->anchor->node->tag.attributes.length);
         if (label.length > 0 || links_known_number(composer->links) == 0)
             write_picture(composer, label, 0);
     }

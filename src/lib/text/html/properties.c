@@ -126,7 +126,7 @@ static int read_overflow(Span value)
 
 static int read_clip(Span value)
 {
-    return span_in_list_nocase(value, "rect(0* rect(1px*") &&
+    return span_starts_nocase(value, SPAN("rect(")) &&
            search_any(value.data, span_end(value), "23456789a") == span_end(value) &&
            !has_word(value, SPAN("10"));
 }
@@ -315,25 +315,30 @@ static const PropertyRule *find_rule(Span name)
     return NULL;
 }
 
-static Span skip_insignificant(Span text)
+static Span skip_spaces_and_comments(Span text)
 {
-    return span_between(css_take_significant(&(Span){text.data, text.length}).source.data,
-                        span_end(text));
+    const char *end = span_end(text);
+
+    text = span_between(skip_spaces(text.data, end), end);
+    return span_starts(text, SPAN("/*"))
+               ? span_between(css_take_significant(&text).source.data, end)
+               : text;
 }
 
+/* Mail has thousands of these, so a name is read as plain letters, without the lexer's escapes. */
 static void read_declaration(Declarations *declarations, Span statement)
 {
-    CssToken name = css_take_significant(&statement);
-    const PropertyRule *rule = name.kind == CSS_WORD ? find_rule(name.value) : NULL;
+    Span rest = skip_spaces_and_comments(statement);
+    Span name = span_between(rest.data, search_word_end(rest.data, span_end(rest), "-"));
+    const PropertyRule *rule = name.length > 0 ? find_rule(name) : NULL;
 
     if (rule == NULL)
         return;
-
-    CssToken colon = css_take_significant(&statement);
-    if (!css_token_is_delimiter(&colon, ':'))
+    rest = skip_spaces_and_comments(span_skip(rest, name.length));
+    if (!span_starts(rest, SPAN(":")))
         return;
+    rest = skip_spaces_and_comments(span_skip(rest, 1));
 
-    Span rest = skip_insignificant(statement);
     const char *end = span_end(rest);
     const char *stop = search_any(rest.data, end, "!;}/");
     while (stop < end && *stop == '/' && !span_starts(span_between(stop, end), SPAN("/*")))

@@ -21,8 +21,9 @@ static void take_block(Span *css, Declarations *declarations)
 /* Senders test for a vendor's property to single out one mail program. */
 static bool is_obeyed(const CssToken *keyword, Span condition)
 {
+    condition = span_trim(condition);
     if (css_token_is(keyword, "supports"))
-        return !span_in_list_nocase(span_trim(condition), "not* (-*");
+        return !span_starts_nocase(condition, SPAN("not")) && !span_starts(condition, SPAN("(-"));
     return css_token_is(keyword, "media") ? media_match(condition) : css_token_is(keyword, "layer");
 }
 

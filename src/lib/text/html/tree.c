@@ -135,6 +135,7 @@ static void find_nearest(Node *node, const Node *below)
                                                               : below->paragraph;
     node->item = is_block && !span_in_list_nocase(node->tag.name, "div p address") ? node->depth
                                                                                    : below->item;
+    node->list = meaning == MEANING_LIST ? node->depth : below->list;
     node->block = is_block ? node->depth : below->block;
     node->scope = is_scope ? node->depth : below->scope;
     node->table_part = traits & TRAIT_TABLE_PART ? node->depth
@@ -360,8 +361,8 @@ static guint16 reach_of(const Tree *tree, const Tag *tag)
         return open_table(tree) > 0 ? open_table(tree) : DEEPEST_NODE;
     if (tag->element->traits & TRAIT_TEMPLATE)
         return 0;
-    if (meaning == MEANING_ITEM && meaning_at(tree, top(tree)->item) == MEANING_LIST)
-        return top(tree)->item;
+    if (meaning == MEANING_ITEM)
+        return MAX(top(tree)->list, top(tree)->scope);
     return tag->element->traits & TRAIT_BLOCK ? top(tree)->scope : top(tree)->block;
 }
 

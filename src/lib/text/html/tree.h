@@ -39,6 +39,7 @@ struct Node {
     /* The depth of the nearest node, itself included, that is of each kind; or 0. */
     guint16 paragraph; /* that a block would close */
     guint16 item;      /* or a block that keeps an item from closing the one before */
+    guint16 list;
     guint16 block;
     guint16 scope;
     guint16 table_part;
