@@ -7,12 +7,13 @@ import pytest
 from harness import SAMPLES, execute, mbox
 from terminal import terminal
 
-AWKWARD = "https://example.org/a b/$(touch${IFS}ran);`touch ran`'*"
+AWKWARD = "https://example.org/a/$(touch${IFS}ran);`touch${IFS}ran`'*"
 MESSAGE = f"""Subject: Many links
 Content-Base: https://example.org/news/
 Content-Type: text/html; charset=utf-8
 
 <a href="story"><img src="logo.png"></a> <a href="story">The <b>whole</b> story</a>
+<a href="tel:1">Not offered</a> <a hidden href="hidden">Not shown</a>
 <a href="{AWKWARD}">$(touch ran) &#27;[2J&#9;Gr\u00fc\u00dfe</a>
 <a href="javascript:alert(1)">Script</a> <a href="file:///etc/passwd">File</a>
 <a href="https://example.org/long">{"https://bank.example/ " * 20}</a>
@@ -45,9 +46,9 @@ def test_a_message_stays_text():
         shell.wait_for("/long")
         rows = [" ".join(line.strip("> ").split()) for line in shell.screen().splitlines()[2:5]]
         assert rows == [
-            "The whole story https://example.org/news/story",
-            f"$(touch ran) [2J Gr\u00fc\u00dfe {AWKWARD}",
-            "https://bank.example/ https://bank.exa https://example.org/long",
+            "[1] The whole story https://example.org/news/story",
+            f"[3] $(touch ran) [2J Gr\u00fc\u00dfe {AWKWARD}",
+            "[4] https://bank.example/ https://bank.exa https://example.org/long",
         ]
         assert choose(shell, "'touch") == AWKWARD + "\n"
     assert not Path("ran").exists()
