@@ -23,16 +23,18 @@ def unpack(program, data):
 
 @pytest.mark.parametrize("program", COMPRESSORS)
 def test_a_compressed_mbox_in_several_streams(program):
-    first, second = pack(program, mbox([message(1) + NOISE])), pack(program, mbox([message(2)]))
+    # Only gzip is written in members, of a megabyte. The others just need several reads.
+    noise = NOISE if program == "gzip" else NOISE[-200_000:]
+    first, second = pack(program, mbox([message(1) + noise])), pack(program, mbox([message(2)]))
     data = first + second + bytes(512)
     write_tree("mail", {"box": data})
     assert [link["url"] for link in links("mail/box")] == ["http://a/1", "http://a/2"]
     convert("mail/box", "new")
     convert("--in-place", "mail")
     for made in (run(input=data).stdout, Path("new").read_bytes(), Path("mail/box").read_bytes()):
-        assert unpack(program, made) == mbox([converted(1) + NOISE, converted(2)])
+        assert unpack(program, made) == mbox([converted(1) + noise, converted(2)])
     run("undo", "mail")
-    assert unpack(program, Path("mail/box").read_bytes()) == mbox([message(1) + NOISE, message(2)])
+    assert unpack(program, Path("mail/box").read_bytes()) == mbox([message(1) + noise, message(2)])
 
 
 @pytest.mark.parametrize("mode", ["--in-place mail", "mail new"])

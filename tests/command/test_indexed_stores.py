@@ -14,6 +14,7 @@ from harness import CHANGES, IS_ROOT, NOBODY, at_every_call, convert, converted,
 from harness import message, read_tree, run, write_tree
 
 BOX, NEW_BOX = mbox([message(1), message(2)]), mbox([converted(1), converted(2)])
+FAULTS = [{"command": "kill -KILL $PPID"}, {"error": errno.ENOSPC}]
 LOCAL = "p/Mail/Local Folders"
 COLUMNS = r"""// <!-- <mdb:mork:z v="1.4"/> -->
 < <(a=c)> // (f=iso-8859-1)
@@ -210,6 +211,17 @@ def test_thunderbirds_maildir_keeps_its_names_and_gets_the_sizes(mode):
     assert "--in-place" in refused("-o", "p/Feed/cur/1.eml", "p/Feed/cur/1.eml")
 
 
+@pytest.mark.parametrize("kind", FAULTS)
+def test_no_fault_leaves_thunderbird_a_size_that_is_too_small(kind):
+    def prepare():
+        write_profile({"p/Feed/cur/1.eml": message(1), "p/Feed/tmp/": None, "p/Feed.msf": sizes})
+
+    sizes = index(("1.eml", len(message(1))))
+    for _ in at_every_call(prepare, ["convert", "--in-place", "--no-backup", "p"], CHANGES, **kind):
+        size = int(changes("p/Feed.msf", sizes).get("1:^80(^83", f"{len(message(1)):x}"), 16)
+        assert size >= os.path.getsize("p/Feed/cur/1.eml")
+
+
 def test_a_copy_of_one_of_thunderbirds_maildirs_leaves_the_index_of_the_source_alone():
     sizes = index(("1.eml", len(message(1))))
     write_profile({"p/Feed/cur/1.eml": message(1), "p/Feed.msf": sizes})
@@ -248,7 +260,7 @@ def test_mail_locks_and_folders_beside_an_mbox_are_no_index():
         "inbox.eml": message(1), "inbox.zip": b"PK\3\4", "inbox.orig": b"x", "inbox.d/a": b"x",
         "inbox.lock.1": b"x", "inbox.2023.lock": b"x", "inbox.old": NEW_BOX, "inbox.old.msf": b"x",
         "inbox.cut.gz": gzip.compress(b"x" * 99)[:-9], "inboxes.idx": b"x", "inbox-1.idx": b"x",
-        "2023.mbox": BOX, "2023.txt": b"notes"})
+        "2023.mbox": BOX, "2023.txt": b"notes", "inbox.html": b"<p>"})
     os.symlink("gone", "mail/inbox.link")
     assert convert("--in-place", "mail/inbox", "mail/2023.mbox")["changed"] == 4
 
@@ -315,7 +327,7 @@ def test_couriers_keywords_follow_their_messages():
     assert "Courier" in refused("-o", "m/cur/0.h,S=70:2,S", "m/cur/0.h,S=70:2,S")
 
 
-@pytest.mark.parametrize("kind", [{"command": "kill -KILL $PPID"}, {"error": errno.ENOSPC}])
+@pytest.mark.parametrize("kind", FAULTS)
 def test_couriers_keywords_survive_a_fault_at_every_step(kind):
     arguments = ["convert", "-j1", "--in-place", "--no-backup", "m"]
     for _ in at_every_call(write_courier, arguments, CHANGES, **kind):

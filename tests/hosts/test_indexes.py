@@ -153,8 +153,9 @@ def talk(courier, *commands):
     environment = {"LD_LIBRARY_PATH": libraries, "IMAP_KEYWORDS": "1", "IMAP_USELOCKS": "1"}
     ours, theirs = socket.socketpair()
     answers = b""
-    with ours, theirs, subprocess.Popen([program, "Maildir"], stdin=theirs, stdout=theirs,
-                                        env=environment), ours.makefile("rwb") as stream:
+    with offline(), theirs, subprocess.Popen(
+        [program, "Maildir"], stdin=theirs, stdout=theirs, env=environment
+    ), ours, ours.makefile("rwb") as stream:
         ours.settimeout(120)
         for command in ["SELECT INBOX", *commands, "LOGOUT"]:
             stream.write(f"tag {command}\r\n".encode())

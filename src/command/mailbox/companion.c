@@ -101,10 +101,13 @@ static bool has_closer_namesake(const char *directory, const char *name, size_t 
     return false;
 }
 
-/* @rest is what follows the name of the mbox and its dot. Thunderbird's index has its own rule. */
+/*
+ * Locks, what view writes, originals, and Thunderbird's index, which has its own rule. @rest is
+ * what follows the name of the mbox and its dot.
+ */
 static bool is_known(const char *name, const char *rest)
 {
-    return span_in_list_nocase(span_of_string(rest), "lock lock.* lock-* lck") ||
+    return span_in_list_nocase(span_of_string(rest), "lock lock.* lock-* lck html") ||
            g_str_has_suffix(name, ".lock") || strcmp(rest - 1, THUNDERBIRD_INDEX_SUFFIX) == 0 ||
            name_is_set_aside(name);
 }

@@ -132,7 +132,7 @@ static MorkToken take_scope(Reader *reader, MorkToken usual)
 static void read_row(Reader *reader)
 {
     bool is_emptied = take_byte(reader, '-');
-    MorkCell cell = {.row = take_number(reader), .column = NO_TOKEN};
+    MorkCell cell = {.row = take_number(reader), .column = NO_TOKEN, .value = SPAN("")};
 
     cell.scope = take_scope(reader, reader->table_scope);
     if (is_emptied)
