@@ -69,9 +69,10 @@ struct Entity {
     unsigned depth;
     EntityKind kind;
     Encoding encoding;
-    bool is_message; /* its header is that of a message, not of a body part */
-    Span header;     /* without the blank line */
-    Span body;       /* without the line end that belongs to the next boundary */
+    bool is_message;      /* its header is that of a message, not of a body part */
+    bool has_only_fields; /* its header is known to hold no stray line of text */
+    Span header;          /* without the blank line */
+    Span body;            /* without the line end that belongs to the next boundary */
     Span type;
     Span subtype;
     Span parameters;

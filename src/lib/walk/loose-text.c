@@ -54,8 +54,11 @@ void loose_text_join_body(Entity *entity)
 
     if (entity->kind != ENTITY_LEAF || (!reads_as_text && span_trim(entity->body).length > 0))
         return;
-    for (size_t index = 0; index < entity->field_count;)
+    entity->has_only_fields = true;
+    for (size_t index = 0; index < entity->field_count;) {
         last = take_stray_lines(entity, &index);
+        entity->has_only_fields &= last.length == 0;
+    }
     if (last.length == 0)
         return;
     while (entity->field_count > 0 &&
@@ -95,7 +98,7 @@ void loose_text_find_before(const Part *part, LooseTextFunction found, void *dat
 {
     const Entity *entity = part->entity;
 
-    for (size_t index = 0; index < entity->field_count;)
+    for (size_t index = 0; index < entity->field_count && !entity->has_only_fields;)
         report(part, take_stray_lines(entity, &index), found, data);
     if (entity->kind != ENTITY_MULTIPART)
         return;
