@@ -70,6 +70,9 @@ static const Case hiding[] = {
     {"a hidden body", "<body style=opacity:0>yes", "yes\n"},
     {"only Outlook hides it", "<p style=mso-hide:all>yes", "yes\n"},
     {"what is no text", "<title>no</title><script>no</script><template>no</template>yes", "yes\n"},
+    {"what is revealed", "<dialog>no</dialog><dialog open>a </dialog><template shadowmode=open>b",
+     "a b\n"},
+    {"what stands in for a film", "<video src=a>yes</video>", "yes\n"},
     {"SVG", "<svg><title>no</title><text>yes</text><td/></svg>", "yes\n"},
     {"a class", HIDES(".a{display:none}", "<p class='b a'>no")},
     {"an escaped class", HIDES(".a\\:b{display:none}", "<p class=a:b>no")},
@@ -184,6 +187,9 @@ static const Case tables[] = {
      "one two three four five six\nseven eight nine\n\nend\n"},
     {"a bullet", "<table><tr><td>•<td>" PROSE,
      "•  one two three four five six\n   seven eight nine\n"},
+    {"teasers", "<table><tr><td><img alt=a><td>b<br>c<tr><td><img alt=d><td>e<br>f",
+     "[a]\n\nb\nc\n\n[d]\n\ne\nf\n"},
+    {"goods", "<table><tr><td><img alt=a><td>b<br>c<td>$1", "[a]  b  $1\n     c\n"},
     {"addresses", "<table><tr><td>a<br>aaaa<td>b<br>bb", "a     b\naaaa  bb\n"},
     {"data without a sign of it",
      "<table role=presentation><tr><td>Tea<td>3.50<tr><td>Buns<td>12.00",
@@ -238,6 +244,7 @@ static const Case links[] = {
      "[Hills] ☀\n"},
     {"a picture before its headline", "<p>" A "<img></a><p>a<p>" A "b</a>", "a\n\nb [1]\n" NOTE_A},
     {"a picture after it", A "a</a><p>" A "<img></a>", "a [1]\n" NOTE_A},
+    {"but not after a frame", "<b><img alt=a><iframe srcdoc=b></iframe>a", "[a]\nb\na\n"},
     {"an alt that the text repeats", "<img alt=Hills><p>Hills at dawn", "Hills at dawn\n"},
 };
 

@@ -7,7 +7,7 @@
 #define GUTTER 2
 /* A column is squeezed no further than this, and a word that is wider than that may be broken. */
 #define NARROWEST_COLUMN 10
-#define WIDEST_WHOLE_WORD 24
+#define WIDEST_WHOLE_WORD 32
 #define WIDEST_LABEL 40
 /* "1,234,567.89 EUR" is still an amount. */
 #define WIDEST_AMOUNT 16

@@ -131,10 +131,12 @@ static bool is_short(const Cell *cell)
     return cell->columns <= SHORT_COLUMNS;
 }
 
+/* A picture beside a paragraph is a teaser, unless the row ends in a price. */
 static bool looks_tabular(const Cell *cells, size_t count)
 {
     size_t long_cells = 0;
     bool has_picture = false;
+    bool has_paragraph = false;
 
     for (const Cell *cell = cells; cell < cells + count; cell++) {
         if (cell->lines > MOST_LINES_UNDECLARED ||
@@ -142,8 +144,10 @@ static bool looks_tabular(const Cell *cells, size_t count)
             return false;
         long_cells += is_short(cell) ? 0 : 1;
         has_picture |= cell->is_picture;
+        has_paragraph |= !cell->is_picture && (cell->lines > 1 || !is_short(cell));
     }
-    return long_cells <= (has_picture || count == 1 ? 0 : 1);
+    return long_cells <= (count > 1 ? 1 : 0) &&
+           (!has_picture || !has_paragraph || cells[count - 1].is_amount);
 }
 
 static bool is_one_paragraph(Span galley)

@@ -58,6 +58,7 @@ static void write_frame(Composer *composer, const Node *node)
     Span url = node_attribute(node, SPAN("src"));
 
     inlines_end_link(composer);
+    composer->picture.end = 0;
     composer->tables.layouts++;
     if (content.data != NULL)
         write_inline_frame(composer, content);

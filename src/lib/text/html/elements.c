@@ -12,7 +12,6 @@ const KnownElement known_elements[] = {
     {"area", MEANING_AREA, 0},
     {"article", MEANING_NONE, HABIT_BLOCK},
     {"aside", MEANING_NONE, HABIT_BLOCK},
-    {"audio", MEANING_NONE, HABIT_HIDDEN},
     {"b", MEANING_NONE, HABIT_BOLD},
     {"big", MEANING_NONE, 0},
     {"blockquote", MEANING_QUOTE, HABIT_BLOCK | HABIT_MARGINS},
@@ -110,7 +109,6 @@ const KnownElement known_elements[] = {
     {"u", MEANING_NONE, 0},
     {"ul", MEANING_LIST, HABIT_BLOCK | HABIT_MARGINS},
     {"var", MEANING_NONE, HABIT_ITALIC},
-    {"video", MEANING_NONE, HABIT_HIDDEN},
     {"xmp", MEANING_NONE, HABIT_BLOCK | HABIT_MARGINS | HABIT_PREFORMATTED},
 };
 

@@ -14,6 +14,7 @@ typedef struct {
     Span style;
     Span classes;
     Span id;
+    bool is_revealed;
     Declarations hints; /* what the others stand for */
 } Styling;
 
@@ -30,6 +31,11 @@ static void read_hint(Styling *styling, const Node *node, const Attribute *attri
 
     if (span_equal_nocase(name, SPAN("hidden")))
         hint(styling, PROPERTY_DISPLAY, FLOWS_NOWHERE);
+    else if (node->tag.known->habits & HABIT_HIDDEN)
+        styling->is_revealed |= span_equal_nocase(node->tag.name, SPAN("dialog"))
+                                    ? span_equal_nocase(name, SPAN("open"))
+                                    : (node->tag.element->traits & TRAIT_TEMPLATE) &&
+                                          span_in_list_nocase(name, "shadowmode shadowrootmode");
     else if (span_equal_nocase(name, SPAN("height")) &&
              (meaning == MEANING_IMAGE || meaning >= MEANING_TABLE))
         hint(styling, PROPERTY_HEIGHT, length_read(attribute->value));
@@ -38,7 +44,7 @@ static void read_hint(Styling *styling, const Node *node, const Attribute *attri
     else if (span_equal_nocase(name, SPAN("align")) && meaning == MEANING_TABLE)
         hint(styling, PROPERTY_FLOATS, span_in_list_nocase(attribute->value, "left right"));
     else if (span_equal_nocase(name, SPAN("size")) && meaning == MEANING_FONT)
-        hint(styling, PROPERTY_FONT_SIZE, USUAL_MARGIN);
+        hint(styling, PROPERTY_FONT_SIZE, USUAL_FONT_SIZE);
 }
 
 static Styling read_styling(const Node *node)
@@ -75,6 +81,7 @@ void looks_find(Looks *looks, const Node *node, Rules *rules, Buffer *scratch)
         cascade_add(&cascade, &own, RANK_OF_ATTRIBUTE);
     }
     looks->declared = cascade.winners;
+    looks->is_revealed = styling.is_revealed;
 }
 
 static int get(const Looks *looks, Property property, int otherwise)
@@ -98,7 +105,7 @@ static Placement find_placement(const Looks *looks, const Node *node, const Look
                                                          : FLOWS_INLINE;
     Placement placement = (Placement)get(looks, PROPERTY_DISPLAY, (int)usual);
 
-    if (known->habits & HABIT_HIDDEN)
+    if ((known->habits & HABIT_HIDDEN) && !looks->is_revealed)
         return FLOWS_NOWHERE;
     if (placement != FLOWS_NOWHERE && known->meaning <= MEANING_TABLE &&
         (get(looks, PROPERTY_FLOATS, false) || parent->placement == FLOWS_AS_FLEX ||

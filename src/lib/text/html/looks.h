@@ -6,6 +6,7 @@
 
 typedef struct {
     Declarations declared;
+    bool is_revealed; /* an open dialog, or a template in which Chromium saved a shadow tree */
     Placement placement;
 
     /* These pass on to what is in it: */

@@ -4,7 +4,6 @@
 #include "scan/css/token.h"
 #include "text/flow.h"
 
-#define USUAL_FONT_SIZE 16
 #define LONGEST_LENGTH 30000
 #define RANK_IMPORTANT (1U << 31)
 /* A reader answers this for a value that a browser would drop. */

@@ -45,6 +45,7 @@ typedef enum {
 
 /* A length that is left to the browser, or cannot be worked out here. */
 #define LENGTH_UNKNOWN G_MAXINT16
+#define USUAL_FONT_SIZE 16
 #define MARKER_NONE ' '
 #define MARKER_BULLET '*'
 
