@@ -49,7 +49,8 @@ def test_it_is_listed_and_never_rewritten(part):
         ("1 < 2 http://1/?a&amp;b&nbsp;c https:&#x2F;&#x2F;2/ http&#58;//3/ &lt;http&#X3A;//4/&gt;",
          "http://1/?a&b https://2/ http://3/ http://4/"),
         ('<!DOCTYPE x "http://no/"><p xmlns="http://no/" title=">http://no/"><!-- http://no/ -->'
-         "<script>http://no/</script><template>http://no/</template>http://1/", "http://1/"),
+         "<script>http://no/</script><template>http://no/</template><textarea>http://1/",
+         "http://1/"),
         ("<a name=n>http://1/</a><table><td><a href=http://2/>http://no/<td>http://3/",
          "http://1/ http://2/ http://3/"),
     ],

@@ -83,6 +83,9 @@ void visible_urls_scan_before(VisibleUrls *urls, const Reference *next, const Si
         html_reader_next(&urls->reader, &token);
         if (is_shown && urls->first_sign < span_end(token.text_before))
             scan_text(urls, token.text_before, sink);
+        if (is_shown && token.kind == TOKEN_START_TAG &&
+            span_in_list_nocase(token.name, "textarea xmp plaintext"))
+            scan_text(urls, token.content, sink);
         follow_links(urls, &token);
         if (urls->first_sign < urls->reader.at)
             pass_signs_before(urls, urls->reader.at);

@@ -13,7 +13,7 @@
 /* GLib follows IDNA 2003, which would give "strasse.de" where a browser goes to "straße.de". */
 static SharedLibrary idn2 = {.file = SONAME_IDN2};
 
-Authority authority_of_text(Span text)
+ALWAYS_INLINE Authority split_authority(Span scheme, Span text, bool is_web)
 {
     const char *start = text.data;
     const char *end = search_any(start, span_end(text), "/\\?#@:");
@@ -28,11 +28,17 @@ Authority authority_of_text(Span text)
         colon = search_byte(start < end && *start == '[' ? search_byte(start, end, ']') : start,
                             end, ':');
     }
-    return (Authority){.scheme = span_head(text, 0),
+    return (Authority){.scheme = scheme,
                        .user_info = span_between(text.data, start),
                        .host = span_between(start, colon),
                        .port = span_between(colon, end),
-                       .rest = span_between(end, span_end(text))};
+                       .rest = span_between(end, span_end(text)),
+                       .is_web = is_web};
+}
+
+Authority authority_of_text(Span text)
+{
+    return split_authority(span_head(text, 0), text, false);
 }
 
 Authority authority_of_url(Span url)
@@ -50,11 +56,7 @@ Authority authority_of_url(Span url)
     } else {
         return (Authority){name, nothing, nothing, nothing, rest, false};
     }
-
-    Authority authority = authority_of_text(rest);
-    authority.scheme = name;
-    authority.is_web = is_web;
-    return authority;
+    return split_authority(name, rest, is_web);
 }
 
 static int hex_digit(char byte)
