@@ -222,16 +222,6 @@ def test_css_stays_css(css, written):
     assert f"<style>{written}</style>" in page
 
 
-@pytest.mark.parametrize("markup, width", [
-    ("<table width=600><td width=900><table width=100%>", "628"), ("<table width=5000>", None),
-    ("<table style='max-width:700px'><table style='width: 500px'>", "528"),
-    ("<style>@media (max-width: 600px) {}</style><table width=600>", None),
-])
-def test_a_layout_of_fixed_width_is_measured(markup, width):
-    found = re.search("--design-width:([0-9]+)px", view(html(markup + "x", HEADERS)))
-    assert (found and found[1]) == width
-
-
 def test_an_image_that_nothing_names_is_shown_in_mail_and_listed_in_a_saved_page():
     assert shown(multipart("related", html("x"), image("i"))).values("img", "src") == [PNG]
     assert shown(multipart("mixed", html("<img src=cid:i>"), image("i"))).source.count(PNG) == 1

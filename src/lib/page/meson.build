@@ -1,4 +1,5 @@
 library_sources += files(
+  'direction.c',
   'page.c',
   'plain-text.c',
   'render.c',

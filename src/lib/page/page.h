@@ -7,6 +7,7 @@
 typedef struct {
     Presentation presentation;
     Writer *writer;
+    bool is_saved_page; /* with nothing of ours around it */
     size_t held_images;
     size_t boxes;
     size_t font_rules;

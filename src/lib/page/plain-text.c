@@ -1,5 +1,7 @@
 #include "page/plain-text.h"
 
+#include "bytes/search.h"
+#include "page/direction.h"
 #include "page/sanitise/resource.h"
 #include "present/plain-text.h"
 
@@ -11,6 +13,11 @@ typedef struct {
     bool in_block;
     bool in_link;
     size_t depth; /* of open blockquote elements */
+
+    bool has_both_directions;
+    Span lines_ahead;
+    bool continues; /* the last line flows into the next */
+    bool right_to_left;
 } PlainText;
 
 static void close_link(PlainText *text)
@@ -18,6 +25,13 @@ static void close_link(PlainText *text)
     if (text->in_link)
         writer_close(text->out, "a");
     text->in_link = false;
+}
+
+static void open_element(PlainText *text, const char *name)
+{
+    writer_open(text->out, name, NULL);
+    if (text->has_both_directions)
+        writer_set(text->out, "dir", text->right_to_left ? "rtl" : "ltr");
 }
 
 /*
@@ -34,19 +48,34 @@ static void change_block(PlainText *text, size_t depth, bool open)
     for (; text->depth > depth; text->depth--)
         writer_close(out, "blockquote");
     for (; text->depth < depth; text->depth++)
-        writer_open(out, "blockquote", NULL);
+        open_element(text, "blockquote");
     if (open)
-        writer_open(out, text->source->flowed ? "div" : "pre", NULL);
+        open_element(text, text->source->flowed ? "div" : "pre");
     if (open && !text->source->flowed)
         writer_words(out, "\n");
     text->in_block = open;
 }
 
+/* Each paragraph runs its own way. One without words runs as the one before it. */
+static bool direction_turns(PlainText *text)
+{
+    DirectionCount count = {0, 0};
+
+    direction_count(&count, span_take_line(&text->lines_ahead));
+    if (text->continues || text->in_link || count.words == 0 ||
+        direction_is_right_to_left(count) == text->right_to_left)
+        return false;
+    text->right_to_left = !text->right_to_left;
+    return true;
+}
+
 static void begin_line(PlainTextWriter *writer, size_t quote_depth)
 {
     PlainText *text = (PlainText *)writer;
+    bool turns = text->has_both_directions && direction_turns(text);
 
-    if (page_has_room(page_of(text->source)) && (!text->in_block || quote_depth != text->depth))
+    if (page_has_room(page_of(text->source)) &&
+        (turns || !text->in_block || quote_depth != text->depth))
         change_block(text, quote_depth, true);
 }
 
@@ -59,6 +88,7 @@ static void end_line(PlainTextWriter *writer, bool flows)
 {
     PlainText *text = (PlainText *)writer;
 
+    text->continues = flows;
     if (!text->source->flowed)
         writer_words(text->out, "\n");
     else if (!flows)
@@ -97,6 +127,8 @@ void plain_text_write(Source *source, Writer *out)
         .writer = {begin_line, write_text, end_line, begin_link, end_link},
         .source = source,
         .out = out,
+        .has_both_directions = direction_may_vary(source->text),
+        .lines_ahead = source->text,
         .scratch = buffer_new(source->presentation->call->memory),
     };
 

@@ -1,5 +1,7 @@
 #include "page/render.h"
 
+#include "bytes/search.h"
+#include "page/direction.h"
 #include "page/plain-text.h"
 #include "page/sanitise/document.h"
 #include "page/sanitise/resource.h"
@@ -46,6 +48,9 @@ static Writer *end_list(Layout *layout)
 static void write_label(Writer *out, Span text)
 {
     writer_open(out, "bdi", NULL);
+    /* Addresses and file names run from left to right, in whatever script the names are. */
+    if (direction_may_vary(text) && search_any(text.data, span_end(text), "@.") < span_end(text))
+        writer_set(out, "dir", "ltr");
     writer_text(out, text, AS_LABEL);
     writer_close(out, "bdi");
 }
@@ -57,7 +62,7 @@ static void write_heading(Writer *out, const Section *section)
     writer_open(out, "header", NULL);
     if (section->title.length > 0) {
         writer_open(out, element, NULL);
-        writer_set(out, "dir", "auto");
+        direction_write(out, section->title);
         writer_text(out, section->title, AS_LABEL);
         writer_close_line(out, element);
     }

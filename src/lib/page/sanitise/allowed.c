@@ -8,10 +8,12 @@ typedef struct {
 } Names;
 
 /*
- * Not here, among others: base and bgsound; applet and portal; animate and set, which can change
- * an href; noscript, whose content is wanted; and the tags that w3m uses internally.
+ * Not allowed, among others: animate and set, which can change an href; and the tags that w3m uses
+ * internally. Those in the first row would move what follows them if they were only renamed.
  */
 static const Names elements[] = {
+    {ALLOW_NO_ELEMENT, "applet base basefont bgsound head isindex keygen noembed noframes noscript "
+                       "param track"},
     {ALLOW_ORDINARY,
      "abbr acronym address article aside b bdi bdo big blink blockquote caption center "
      "cite code colgroup datalist dd del details dfn dialog dir div dl dt em fieldset figcaption "
@@ -66,7 +68,7 @@ static const Names attributes[] = {
      "abbr align axis border bordercolor bottommargin cellpadding cellspacing char charoff "
      "checked class clear cols colspan compact controls coords datetime dir disabled face for "
      "frame frameborder headers height hidden high hreflang hspace itemprop label lang leftmargin "
-     "loop low marginheight marginwidth max maxlength media min multiple muted noshade nowrap "
+     "loop low marginheight marginwidth max maxlength min multiple muted noshade nowrap "
      "open optimum part placeholder readonly required reversed rightmargin role rows rowspan "
      "rules scope scrolling selected shape size sizes slot span start step summary title "
      "topmargin type valign value vspace wrap xml:lang"},
@@ -89,8 +91,10 @@ static const Names attributes[] = {
     {ALLOW_COLOUR, "alink bgcolor color link text vlink"},
     {ALLOW_ANCHOR, "id name"},
     {ALLOW_WIDTH, "width"},
+    {ALLOW_QUERY, "media"},
+    {ALLOW_STYLE_ATTRIBUTE, "style"},
     {ALLOW_ALT, "alt"},
-    {ALLOW_CSS, "style clip-path fill filter marker-end marker-mid marker-start mask stroke"},
+    {ALLOW_CSS, "clip-path fill filter marker-end marker-mid marker-start mask stroke"},
     {ALLOW_HREF, "href xlink:href"},
     {ALLOW_SRC, "src"},
     {ALLOW_SRCSET, "srcset"},
@@ -99,6 +103,7 @@ static const Names attributes[] = {
 };
 
 #define SLOTS 512
+#define MAX_NAME 100
 
 /* A hash table with open addressing. Only the names above are ever put in it. */
 typedef struct {
@@ -169,10 +174,11 @@ AllowedElement allowed_element(Span name)
 {
     AllowedElement rule = look_up(&element_index, name);
 
-    if (rule == ALLOW_NO_ELEMENT && (span_has(name, '-') || span_has(name, ':')) &&
-        is_simple_name(name))
-        return ALLOW_ORDINARY;
-    return rule;
+    if (rule != ALLOW_RENAMED)
+        return rule;
+    if (name.length > MAX_NAME || !is_simple_name(name) || !byte_is_letter(*name.data))
+        return ALLOW_NO_ELEMENT;
+    return span_has(name, '-') || span_has(name, ':') ? ALLOW_ORDINARY : ALLOW_RENAMED;
 }
 
 AllowedAttribute allowed_attribute(Span name)

@@ -1,9 +1,10 @@
-/* The elements, attributes and schemes that a sender may use. All others are left out. */
+/* The elements, attributes and schemes that a sender may use. No other is written as it is. */
 #pragma once
 
 #include "bytes/span.h"
 
 typedef enum {
+    ALLOW_RENAMED,    /* see selectors.h */
     ALLOW_NO_ELEMENT, /* its tags are dropped, and its content stays */
     ALLOW_ORDINARY,
     ALLOW_VOID,
@@ -39,8 +40,10 @@ typedef enum {
     ALLOW_COLOUR,
     ALLOW_ANCHOR,
     ALLOW_WIDTH,
+    ALLOW_QUERY,
+    ALLOW_STYLE_ATTRIBUTE,
     ALLOW_ALT,
-    ALLOW_CSS,
+    ALLOW_CSS, /* a property of SVG */
     ALLOW_HREF,
     ALLOW_SRC,
     ALLOW_SRCSET,

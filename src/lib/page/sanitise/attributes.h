@@ -12,9 +12,11 @@ typedef struct {
     Styles styles;
     BoxAnchors anchors;
     Buffer scratch;
-    bool framed;    /* its links must open outside its frame */
-    unsigned width; /* the greatest that a table or an image asks for, in pixels */
-    Span anchor;    /* the id or name of the last tag, as written; it may be empty */
+    Buffer remark; /* that is to follow the link that is open */
+    bool in_wordless_link;
+    bool has_direction; /* some element says which way it runs */
+    bool framed;        /* its links must open outside its frame */
+    Span anchor;        /* the id or name of the last tag, as written; it may be empty */
 } AttributeWriter;
 
 /* Adds them to the start tag that was just written. @element says what the URLs are for. */

@@ -131,8 +131,8 @@ static bool may_make_url(Span name)
                               ending))
             return true;
     }
-    /* With this, attr() reads an attribute as CSS. */
-    return span_equal_nocase(name, SPAN("type"));
+    /* With type(), attr() reads an attribute as CSS. */
+    return span_in_list_nocase(name, "type filter -webkit-filter target-*");
 }
 
 static void append_function(Statement *statement, const CssToken *function)

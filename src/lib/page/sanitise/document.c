@@ -7,8 +7,6 @@
 #include "page/style-sheets.h"
 #include "scan/html/entities.h"
 
-/* The padding that box.css gives the body, on both sides together. */
-#define BOX_PADDING 28
 #define MAX_FRAMESET_COLUMNS 16
 
 static void write_tokens(MarkupWriter *writer, Span *doctype);
@@ -44,7 +42,8 @@ static void write_inline_frame(Source *outer, Span value, Writer *out)
 
 static const Part *find_framed_part(Source *source, const Token *tag)
 {
-    Span url = html_attribute_value(tag, SPAN("src"));
+    bool is_object = span_equal_nocase(tag->name, SPAN("object"));
+    Span url = html_attribute_value(tag, is_object ? SPAN("data") : SPAN("src"));
 
     if (url.data == NULL || span_trim(url).length == 0)
         return NULL;
@@ -82,6 +81,10 @@ static void write_iframe(MarkupWriter *writer, const Token *tag)
     writer_open(out, "iframe", NULL);
     writer_set(out, "sandbox", "allow-popups allow-popups-to-escape-sandbox");
     attributes_write(&writer->attributes, tag, ALLOW_IFRAME, out);
+    if (!span_equal_nocase(tag->name, SPAN("iframe")))
+        writer_set(out, "frameborder", "0");
+    /* w3m shows the name of a frame, or else its whole URL. */
+    writer_set(out, "name", "frame");
     writer_frame_content(out, content);
     writer_close(out, "iframe");
 }
@@ -117,6 +120,8 @@ static void write_start_tag(MarkupWriter *writer, const Token *tag)
     Source *source = writer->attributes.source;
     WriterMark start = writer_mark(writer->out);
 
+    if (element == ALLOW_OBJECT && find_framed_part(source, tag) != NULL)
+        element = ALLOW_IFRAME;
     if (element < ALLOW_IFRAME || writer->hidden_templates > 0)
         markup_write_start_tag(writer, tag, element);
     else if (element == ALLOW_IFRAME)
@@ -150,15 +155,17 @@ static void write_tokens(MarkupWriter *writer, Span *doctype)
     *doctype = SPAN("");
     html_reader_init(&reader, source->text, source->xml ? HTML_XML : 0);
     do {
+        bool is_flow = open_elements_namespace(&reader.open) == NAMESPACE_HTML;
+
         html_reader_next(&reader, &token);
         started = started || token.kind != TOKEN_COMMENT || span_trim(token.text_before).length > 0;
-        markup_write_text(writer, token.text_before, false);
+        markup_write_text(writer, token.text_before, AS_HTML, is_flow);
         if (token.kind == TOKEN_START_TAG)
             write_start_tag(writer, &token);
         else if (token.kind == TOKEN_END_TAG)
             write_end_tag(writer, &token);
         else if (token.kind == TOKEN_CDATA)
-            markup_write_text(writer, token.content, true);
+            markup_write_text(writer, token.content, AS_TEXT, false);
         else if (!started && doctype->length == 0 &&
                  span_starts_nocase(token.source, SPAN("<!doctype")))
             *doctype = token.source;
@@ -179,15 +186,26 @@ void document_write_whole(Source *source, Writer *out)
     g_auto(MarkupWriter) writer = markup_writer_new(source, false, false, out);
     Span doctype;
 
+    page_of(source)->is_saved_page = true;
     write_tokens(&writer, &doctype);
     page_of(source)->has_document = false;
     page_of(source)->doctype.length = 0;
     offer_doctype(page_of(source), doctype);
 }
 
+/* With tables, the whole cannot be turned round, since their columns would change places. */
+static void write_direction(const MarkupWriter *writer, Writer *out)
+{
+    if (writer->direction.right_to_left == 0 || writer->attributes.has_direction)
+        return;
+    if (direction_is_right_to_left(writer->direction) && writer->tables.outermost == 0)
+        writer_set(out, "dir", "rtl");
+    else
+        writer_set(out, "class", "both-ways");
+}
+
 /*
- * A document that chooses colours was made for a white window, and gets one. A layout of fixed
- * width is scaled down to fit a narrow window.
+ * A document that chooses colours was made for a white window, and gets one.
  */
 static void write_box_opening(const MarkupWriter *writer, Writer *out)
 {
@@ -196,12 +214,8 @@ static void write_box_opening(const MarkupWriter *writer, Writer *out)
     writer_open(out, "div", NULL);
     resource_write_part_id(found->source->part, out);
     writer_set(out, "class", found->styles.coloured ? "box paper" : "box");
-    if (found->width > 0 && !found->styles.responsive) {
-        writer_set(out, "style", "--design-width:");
-        writer_value_number(out, found->width + BOX_PADDING);
-        writer_value(out, SPAN("px"), AS_TEXT);
-    }
     writer_open(out, "div", NULL);
+    write_direction(writer, out);
     writer_open(out, "template", NULL);
     writer_set(out, "shadowrootmode", "open");
     writer_style(out, SPAN(""), SPAN(BOX_CSS));

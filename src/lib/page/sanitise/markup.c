@@ -6,6 +6,9 @@
 
 /* A browser merges the attributes of repeated html and body tags. Real mail has only a few. */
 #define MAX_ROOT_TAGS 32
+#define REMARK_STYLE                                                                               \
+    "all:initial!important;font:13px/1.4 sans-serif!important;color:#1c2024!important;"            \
+    "background:#fff5d6!important;overflow-wrap:anywhere!important;unicode-bidi:isolate!important"
 
 static Writer *root_tag_new(const char *name, Writer *out)
 {
@@ -22,9 +25,11 @@ MarkupWriter markup_writer_new(Source *source, bool boxed, bool framed, Writer *
                        .styles.boxed = boxed,
                        .anchors = box_anchors_new(source->presentation->call->memory),
                        .scratch = buffer_new(source->presentation->call->memory),
+                       .remark = buffer_new(source->presentation->call->memory),
                        .framed = framed},
         .out = out,
         .xml = source->xml,
+        .counts_words = boxed && direction_may_vary(source->text),
         .html_tag = boxed ? root_tag_new(BOX_HTML, out) : NULL,
         .body_tag = boxed ? root_tag_new(BOX_BODY, out) : NULL,
     };
@@ -34,6 +39,7 @@ void markup_writer_clear(MarkupWriter *writer)
 {
     box_anchors_clear(&writer->attributes.anchors);
     buffer_clear(&writer->attributes.scratch);
+    buffer_clear(&writer->attributes.remark);
     writer_free(writer->html_tag);
     writer_free(writer->body_tag);
 }
@@ -51,10 +57,26 @@ static Span keyword_of(const Token *tag, Span name)
     return value.data != NULL ? span_trim(value) : SPAN("");
 }
 
-void markup_write_text(MarkupWriter *writer, Span text, bool literal)
+static void count_words(MarkupWriter *writer, Span text)
 {
-    if (text.length > 0 && writer->hidden_templates == 0)
-        writer_text(writer->out, text, literal ? AS_TEXT : AS_HTML);
+    Buffer *storage = &writer->attributes.scratch;
+    Unescaped decoded;
+
+    storage->length = 0;
+    unescape(&decoded, &entity_syntax, text, storage);
+    direction_count(&writer->direction, decoded.text);
+}
+
+void markup_write_text(MarkupWriter *writer, Span text, TextKind kind, bool is_flow)
+{
+    if (text.length == 0 || writer->hidden_templates > 0)
+        return;
+    if (writer->counts_words)
+        count_words(writer, text);
+    if (is_flow && writer->tables.open > 0)
+        box_tables_write_text(&writer->tables, text, writer->out);
+    else
+        writer_text(writer->out, text, kind);
 }
 
 /*
@@ -76,7 +98,10 @@ static void write_start(MarkupWriter *writer, const Token *tag, AllowedElement e
 {
     Writer *out = writer->out;
 
-    writer_start_tag(out, name);
+    if (element == ALLOW_TABLE && is_boxed(writer))
+        box_tables_open(&writer->tables, tag, out);
+    else
+        writer_start_tag(out, name);
     write_forced_attributes(writer, element);
     attributes_write(&writer->attributes, tag, element, out);
     if (tag->self_closing && tag->foreign)
@@ -159,7 +184,8 @@ static void write_body_style(MarkupWriter *writer, const Token *tag)
     append_colour(&css, "--link", keyword_of(tag, SPAN("link")));
     if (image.raw.length > 0) {
         buffer_append(&css, SPAN("background-image:"));
-        resource_append_css_url(writer->attributes.source, &image, &css);
+        if (resource_append_css_url(writer->attributes.source, &image, &css) != RESOURCE_WRITTEN)
+            buffer_append(&css, SPAN(BOX_HALO));
     }
     buffer_append(&css, SPAN("}}"));
     writer_style(writer->out, SPAN(""), buffer_span(&css));
@@ -195,10 +221,12 @@ static void write_object(MarkupWriter *writer, const Token *tag)
         return;
     writer_open(writer->out, "img", NULL);
     writer_set(writer->out, "src", "");
-    if (resource_write(source, &reference, RESOURCE_IMAGE, writer->out) == RESOURCE_WRITTEN)
-        attributes_write(&writer->attributes, tag, ALLOW_OBJECT, writer->out);
-    else
+    if (resource_write(source, &reference, RESOURCE_IMAGE, writer->out) != RESOURCE_WRITTEN) {
         writer_roll_back(writer->out, start);
+        return;
+    }
+    attributes_write(&writer->attributes, tag, ALLOW_OBJECT, writer->out);
+    writer_set(writer->out, "alt", "image");
 }
 
 /*
@@ -220,9 +248,16 @@ static void write_template(MarkupWriter *writer, const Token *tag)
 }
 
 /* The name that an element is written with; empty if its tags are written in some other way. */
-static Span name_of(const Token *tag, AllowedElement element)
+static Span name_of(MarkupWriter *writer, const Token *tag, AllowedElement element)
 {
+    Buffer *renamed = &writer->attributes.scratch;
+
     switch (element) {
+    case ALLOW_RENAMED:
+        renamed->length = 0;
+        buffer_append(renamed, SPAN(RENAMED_ELEMENT));
+        buffer_append(renamed, tag->name);
+        return buffer_span(renamed);
     case ALLOW_ORDINARY:
     case ALLOW_VOID:
     case ALLOW_TABLE:
@@ -250,7 +285,7 @@ static void write_raw_text(MarkupWriter *writer, const Token *tag, AllowedElemen
     Span name = literal ? SPAN("pre") : SPAN("textarea");
 
     write_start(writer, tag, element, name);
-    markup_write_text(writer, tag->content, literal);
+    markup_write_text(writer, tag->content, literal ? AS_TEXT : AS_HTML, false);
     writer_end_tag(writer->out, name);
 }
 
@@ -299,9 +334,29 @@ static void write_special(MarkupWriter *writer, const Token *tag, AllowedElement
     }
 }
 
+static bool is_anchor(const Token *tag, AllowedElement element)
+{
+    return element == ALLOW_HYPERLINK && span_equal_nocase(tag->name, SPAN("a"));
+}
+
+/* The remark has a style that no rule of the sender's can override. */
+static void end_link(MarkupWriter *writer)
+{
+    Buffer *remark = &writer->attributes.remark;
+
+    writer->attributes.in_wordless_link = false;
+    if (remark->length == 0)
+        return;
+    writer_open(writer->out, "bdi", NULL);
+    writer_set(writer->out, "style", REMARK_STYLE);
+    writer_text(writer->out, buffer_span(remark), AS_LABEL);
+    writer_close(writer->out, "bdi");
+    remark->length = 0;
+}
+
 void markup_write_start_tag(MarkupWriter *writer, const Token *tag, AllowedElement element)
 {
-    Span name = name_of(tag, element);
+    Span name = name_of(writer, tag, element);
     bool closes_itself = tag->self_closing && (writer->xml || tag->foreign);
 
     if (element == ALLOW_TEMPLATE && !closes_itself && !tag->foreign)
@@ -312,8 +367,12 @@ void markup_write_start_tag(MarkupWriter *writer, const Token *tag, AllowedEleme
         write_special(writer, tag, element);
         return;
     }
+    if (is_anchor(tag, element))
+        end_link(writer);
+    box_tables_note_tag(&writer->tables, tag);
     write_start(writer, tag, element, name);
-    writer->open_tables += element == ALLOW_TABLE ? 1 : 0;
+    /* SVG is drawn in black unless it says otherwise. */
+    writer->attributes.styles.coloured |= tag->foreign;
     writer->open_select |= element == ALLOW_SELECT;
     if (closes_itself && !tag->foreign && element != ALLOW_VOID)
         markup_write_end_tag(writer, tag, element);
@@ -321,13 +380,16 @@ void markup_write_start_tag(MarkupWriter *writer, const Token *tag, AllowedEleme
 
 void markup_write_end_tag(MarkupWriter *writer, const Token *tag, AllowedElement element)
 {
-    Span name = name_of(tag, element);
+    Span name = name_of(writer, tag, element);
 
     if (writer->hidden_templates > 0) {
         writer->hidden_templates -= element == ALLOW_TEMPLATE ? 1 : 0;
+    } else if (element == ALLOW_TABLE) {
+        box_tables_close(&writer->tables, writer->out);
     } else if (name.length > 0) {
         writer_end_tag(writer->out, name);
-        writer->open_tables -= element == ALLOW_TABLE && writer->open_tables > 0 ? 1 : 0;
+        if (is_anchor(tag, element))
+            end_link(writer);
     } else if (element == ALLOW_TITLE || element == ALLOW_SCRIPT) {
         writer_close(writer->out, "desc");
     } else if (element == ALLOW_TEMPLATE && writer->open_templates > 0) {
@@ -338,8 +400,7 @@ void markup_write_end_tag(MarkupWriter *writer, const Token *tag, AllowedElement
 
 /*
  * The end of a box closes all that is open in it, with one exception. If a table cell is open, a
- * formatting element such as <a> or <b> from before its table starts again after the box. The
- * count of tables may be too high, which does no harm, but it is never too low.
+ * formatting element such as <a> or <b> from before its table starts again after the box.
  */
 void markup_finish(MarkupWriter *writer)
 {
@@ -347,6 +408,7 @@ void markup_finish(MarkupWriter *writer)
         writer_close(writer->out, "select");
     for (; writer->open_templates > 0; writer->open_templates--)
         writer_close(writer->out, "template");
-    for (; writer->open_tables > 0; writer->open_tables--)
-        writer_close(writer->out, "table");
+    end_link(writer);
+    while (writer->tables.open > 0)
+        box_tables_close(&writer->tables, writer->out);
 }

@@ -7,13 +7,17 @@
  */
 #pragma once
 
+#include "page/direction.h"
 #include "page/sanitise/attributes.h"
+#include "page/sanitise/box-tables.h"
 
 typedef struct {
     AttributeWriter attributes;
     Writer *out;
     bool xml;
-    size_t open_tables;
+    BoxTables tables;
+    bool counts_words; /* to find which way a box runs */
+    DirectionCount direction;
     size_t open_templates;
     size_t hidden_templates; /* open ones whose content is left out */
     bool open_select;
@@ -27,8 +31,8 @@ MarkupWriter markup_writer_new(Source *source, bool boxed, bool framed, Writer *
 void markup_writer_clear(MarkupWriter *writer);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MarkupWriter, markup_writer_clear)
 
-/* @text is HTML text, unless it is @literal. */
-void markup_write_text(MarkupWriter *writer, Span text, bool literal);
+/* If @text @is_flow, it is HTML text in a place where an element may stand. */
+void markup_write_text(MarkupWriter *writer, Span text, TextKind kind, bool is_flow);
 
 /* These leave out frames, which are documents of their own. */
 void markup_write_start_tag(MarkupWriter *writer, const Token *tag, AllowedElement element);

@@ -3,9 +3,11 @@ library_sources += files(
   'anchors.c',
   'attributes.c',
   'box-style.c',
+  'box-tables.c',
   'disarm.c',
   'document.c',
   'markup.c',
   'resource.c',
+  'selectors.c',
   'style.c',
 )

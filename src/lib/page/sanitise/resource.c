@@ -254,13 +254,6 @@ bool resource_append_href(Source *source, const Referent *referent, Buffer *href
     return true;
 }
 
-bool resource_append_hyperlink(Source *source, const Reference *reference, Buffer *href)
-{
-    Referent referent = source_resolve(source, reference);
-
-    return resource_append_href(source, &referent, href);
-}
-
 bool inclusion_begin(Inclusion *inclusion, Page *page, const Part *part)
 {
     if (!embedding_begin(&inclusion->embedding, &page->presentation, part))

@@ -37,10 +37,9 @@ void resource_append_css_string(Span text, Buffer *css);
 void resource_write_file(Page *page, const File *file, bool is_image, Writer *out);
 
 /*
- * Appends the href for the link @reference, not escaped; false if the link must not work.
+ * Appends the href for the link to @referent, not escaped; false if the link must not work.
  * A link to a place in its own document starts with "#".
  */
-bool resource_append_hyperlink(Source *source, const Reference *reference, Buffer *href);
 bool resource_append_href(Source *source, const Referent *referent, Buffer *href);
 
 /* Writes the id attribute of the place where @part is shown or listed. */

@@ -15,7 +15,8 @@ typedef struct {
     Source *source;
     Styles *styles;
     bool is_attribute;
-    Span property; /* that the attribute sets, unless it is the style attribute */
+    Span property;    /* that the attribute sets, unless it is the style attribute */
+    bool lacks_image; /* of the statement that is being written */
 } Sheet;
 
 static void append_sheet(Sheet *sheet, Span css, Buffer *out);
@@ -70,12 +71,16 @@ static void append_import(const Sheet *sheet, const Reference *reference, Buffer
 /* An image that only a style sheet names is not counted, since most such rules match nothing. */
 static void append_url(const Reference *reference, void *data, Buffer *out)
 {
-    const Sheet *sheet = data;
+    Sheet *sheet = data;
 
-    if (reference->role == ROLE_IMPORT)
+    if (reference->role == ROLE_IMPORT) {
         append_import(sheet, reference, out);
-    else if (resource_append_css_url(sheet->source, reference, out) == RESOURCE_REMOTE &&
-             sheet->is_attribute)
+        return;
+    }
+
+    ResourceOutcome outcome = resource_append_css_url(sheet->source, reference, out);
+    sheet->lacks_image |= outcome != RESOURCE_WRITTEN;
+    if (outcome == RESOURCE_REMOTE && sheet->is_attribute)
         page_of(sheet->source)->held_images++;
 }
 
@@ -83,8 +88,16 @@ static void append_disarmed(Sheet *sheet, Span css, Buffer *out)
 {
     UrlSupplier supplier = {append_url, sheet};
 
-    while (css.length > 0 && writer_has_room_for(page_of(sheet->source)->writer, out->length))
+    while (css.length > 0 && writer_has_room_for(page_of(sheet->source)->writer, out->length)) {
+        sheet->lacks_image = false;
         disarm_statement(sheet->property, css_take_statement(&css), &supplier, out);
+        if (sheet->lacks_image && sheet->styles->boxed && sheet->property.length == 0) {
+            bool ends_block = span_ends(buffer_span(out), SPAN("}"));
+
+            out->length -= ends_block ? 1 : 0;
+            buffer_append(out, ends_block ? SPAN(BOX_HALO "}") : SPAN(BOX_HALO));
+        }
+    }
 }
 
 /*
@@ -114,24 +127,70 @@ static bool move_font_face(Sheet *sheet, Span *rest)
     return true;
 }
 
+static void append_prelude(Styles *styles, Span prelude, Buffer *out)
+{
+    Span rest = prelude;
+
+    if (css_take_significant(&rest).kind != CSS_AT_KEYWORD)
+        selectors_append(prelude, styles->boxed, &styles->selected, out);
+    else if (styles->boxed)
+        box_style_append_query(prelude, out);
+    else
+        buffer_append(out, prelude);
+}
+
+static void append_adapted(Sheet *sheet, Span css, Buffer *out)
+{
+    Styles *styles = sheet->styles;
+    Span block = span_head(css, 0);
+
+    while (css.length > 0 && writer_has_room_for(page_of(sheet->source)->writer, out->length)) {
+        if (styles->boxed && !sheet->is_attribute && move_font_face(sheet, &css))
+            continue;
+        if (styles->boxed && css.data >= span_end(block))
+            block = span_between(css.data, search_any(css.data + 1, span_end(css), "{}"));
+
+        Span statement = css_take_statement(&css);
+        if (span_ends(statement, SPAN("{")))
+            append_prelude(styles, statement, out);
+        else if (styles->boxed)
+            box_style_append_declaration(statement, block, out);
+        else
+            buffer_append(out, statement);
+    }
+}
+
 static void append_sheet(Sheet *sheet, Span css, Buffer *out)
 {
     g_auto(Buffer) adapted = buffer_new(out->memory);
     Styles *styles = sheet->styles;
 
-    if (!styles->boxed) {
-        append_disarmed(sheet, css, out);
-        return;
-    }
     styles->coloured =
         styles->coloured || has_word(css, SPAN("color")) || has_word(css, SPAN("background"));
-    styles->responsive = styles->responsive || has_word(css, SPAN("(max-width")) ||
-                         has_word(css, SPAN("(max-device-width"));
-    while (css.length > 0) {
-        if (sheet->is_attribute || !move_font_face(sheet, &css))
-            box_style_adapt(css_take_statement(&css), &adapted);
-    }
+    append_adapted(sheet, css, &adapted);
     append_disarmed(sheet, buffer_span(&adapted), out);
+}
+
+static Span adapt_query(const Styles *styles, Span query, Buffer *storage)
+{
+    if (!styles->boxed)
+        return query;
+    box_style_append_query(query, storage);
+    return buffer_span(storage);
+}
+
+static void write_element(const Styles *styles, Span media, const Buffer *disarmed, Writer *out)
+{
+    g_auto(Buffer) storage = buffer_new(disarmed->memory);
+
+    writer_style(out, adapt_query(styles, media, &storage), buffer_span(disarmed));
+}
+
+void style_write_query(Source *source, const Styles *styles, Span query, Writer *out)
+{
+    g_auto(Buffer) storage = buffer_new(source->presentation->call->memory);
+
+    writer_value(out, adapt_query(styles, query, &storage), AS_HTML);
 }
 
 void style_write_sheet(Source *source, Styles *styles, Span media, Span css, Writer *out)
@@ -139,7 +198,7 @@ void style_write_sheet(Source *source, Styles *styles, Span media, Span css, Wri
     g_auto(Buffer) disarmed = buffer_new(source->presentation->call->memory);
 
     append_sheet(&(Sheet){.source = source, .styles = styles}, span_skip_bom(css), &disarmed);
-    writer_style(out, media, buffer_span(&disarmed));
+    write_element(styles, media, &disarmed, out);
 }
 
 void style_write_linked(Source *source, Styles *styles, Span media, const Reference *reference,
@@ -156,14 +215,17 @@ void style_write_linked(Source *source, Styles *styles, Span media, const Refere
         append_remote_sheet(&sheet, referent.url, &disarmed);
         buffer_append_byte(&disarmed, ';');
     }
-    writer_style(out, media, buffer_span(&disarmed));
+    write_element(styles, media, &disarmed, out);
 }
 
 void style_write_value(Source *source, Styles *styles, Span name, Span value, Writer *out)
 {
     g_auto(Buffer) storage = buffer_new(source->presentation->call->memory);
     g_auto(Buffer) disarmed = buffer_new(storage.memory);
-    Sheet sheet = {source, styles, true, span_equal_nocase(name, SPAN("style")) ? SPAN("") : name};
+    Sheet sheet = {.source = source,
+                   .styles = styles,
+                   .is_attribute = true,
+                   .property = span_equal_nocase(name, SPAN("style")) ? SPAN("") : name};
     Unescaped decoded;
 
     unescape(&decoded, &entity_syntax, value, &storage);

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "page/page.h"
+#include "page/sanitise/selectors.h"
 
 /* What the styles of one document share. */
 typedef struct {
-    bool boxed;      /* see box-style.h */
-    bool coloured;   /* they may set a colour or a background */
-    bool responsive; /* they have rules for narrow screens */
+    bool boxed;    /* see box-style.h */
+    bool coloured; /* they may set a colour or a background */
+    SelectedAttributes selected;
 } Styles;
 
 /* Writes @css, which stands in @source, as a style element. @media is HTML text. */
@@ -16,6 +17,9 @@ void style_write_sheet(Source *source, Styles *styles, Span media, Span css, Wri
 /* Writes the style sheet that a link element names, in the same way. */
 void style_write_linked(Source *source, Styles *styles, Span media, const Reference *reference,
                         Writer *out);
+
+/* Adds a media @query, as it was written, to the value of the last attribute. */
+void style_write_query(Source *source, const Styles *styles, Span query, Writer *out);
 
 /* Adds @value, as it was written, to the attribute @name: style, or a property of SVG. */
 void style_write_value(Source *source, Styles *styles, Span name, Span value, Writer *out);
