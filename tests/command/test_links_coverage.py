@@ -102,3 +102,9 @@ def test_shown_links_say_what_is_missing():
     cut = mixed(f"\n{URL}")[:-6]
     assert b"cut short" in run("links", "--shown", "--strict", input=cut, status=65).stderr
     run("links", "--prefer", "plain", status=64)
+
+
+def test_an_absolute_link_that_cannot_be_replaced_says_why():
+    data = mixed(f"\n{URL}", f"Content-Type: text/calendar\n\n{INVITATION}")
+    reasons = [(each["action"], each.get("reason")) for each in links(input=data)]
+    assert reasons == [("absolute", None), ("absolute", "read-only")]

@@ -58,6 +58,36 @@ TEST(a_url_ends_before_prose)
     }
 }
 
+TEST(stripping_a_parameter_takes_no_punctuation_along)
+{
+    static const char *const texts[][3] = {
+        {"windows-1252", "\x93http://a/?utm_x=1\x94 http://a/?utm_x=\xE9\x97so",
+         "\x93http://a/\x94 http://a/\x97so"},
+        {"windows-1256", "http://a/?utm_x=1\xA1 http://a/?utm_x=1\xBF",
+         "http://a/\xA1 http://a/\xBF"},
+        {"tis-620", "http://a/?utm_x=1\xA4\xC3\xD1\xBA", "http://a/\xA4\xC3\xD1\xBA"},
+        {"utf-8", "http://a/?utm_x=1をどうぞ。", "http://a/をどうぞ。"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++) {
+        g_autofree char *type = g_strconcat("type=text/plain;charset=", texts[i][0], NULL);
+        g_autoptr(BasemailOptions) options = unit_options(type);
+
+        basemail_options_set_strip_tracking(options, TRUE);
+
+        g_autofree char *output = unit_rewrite_string(options, texts[i][1]);
+        assert_string_equal(output, texts[i][2]);
+    }
+}
+
+TEST(a_long_host_link_is_found_whole)
+{
+    g_autofree char *path = unit_repeat("/é", 200);
+    g_autofree char *text = g_strconcat("www.example.org", path, ")x", NULL);
+
+    assert_int_equal(bare_name_find(span_of_string(text)).text.length, strlen(text) - 2);
+}
+
 TEST(hosts_and_addresses_are_found_whole_or_not_at_all)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
@@ -77,6 +107,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_url_ends_before_prose),
+        cmocka_unit_test(stripping_a_parameter_takes_no_punctuation_along),
+        cmocka_unit_test(a_long_host_link_is_found_whole),
         cmocka_unit_test(hosts_and_addresses_are_found_whole_or_not_at_all),
     };
 

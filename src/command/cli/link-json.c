@@ -63,10 +63,8 @@ static void write_common_members(JsonWriter *writer, const Message *message,
 
 static Span verdict_of(JsonWriter *writer, const BasemailReference *reference)
 {
-    BasemailReason reason =
-        reference->action == BASEMAIL_ACTION_KEPT ? reference->reason : BASEMAIL_REASON_NONE;
-    unsigned codes =
-        reference->base_source << 24 | reference->action << 16 | reason << 8 | reference->kind;
+    unsigned codes = reference->base_source << 24 | reference->action << 16 |
+                     reference->reason << 8 | reference->kind;
     Span base = span_of_string(reference->base != NULL ? reference->base : "");
     Buffer *out = &writer->verdict;
 
@@ -78,8 +76,8 @@ static Span verdict_of(JsonWriter *writer, const BasemailReference *reference)
     append_member(out, ",\"base\":", reference->base);
     append_member(out, ",\"base_source\":", basemail_source_name(reference->base_source));
     append_member(out, ",\"action\":", basemail_action_name(reference->action));
-    if (reference->action == BASEMAIL_ACTION_KEPT)
-        append_member(out, ",\"reason\":", basemail_reason_name(reason));
+    if (reference->reason != BASEMAIL_REASON_NONE)
+        append_member(out, ",\"reason\":", basemail_reason_name(reference->reason));
     append_member(out, ",\"kind\":", basemail_kind_name(reference->kind));
     return buffer_span(out);
 }

@@ -3,7 +3,10 @@
 #include "bytes/search.h"
 
 #define NO_BREAK_SPACE 0xA0
+/* The one-byte charsets of mail nearly all agree on the no-break space and on these marks. */
+#define ONE_BYTE_MARKS "\xA0\x84\x85\x91\x92\x93\x94\x97\xAB\xBB"
 #define HIRAGANA_WO 0x3092
+#define USUAL_LENGTH 64
 #define APOSTROPHE SPAN("\xE2\x80\x99")
 
 /* The schemes that are found at the end of a longer word, as in "Read morehttps://". */
@@ -89,8 +92,7 @@ const char *bare_url_find_end(const char *at, const char *end)
         gunichar character = g_utf8_get_char_validated(at, end - at);
         bool is_utf8 = g_unichar_validate(character);
 
-        /* The one-byte charsets of mail nearly all have their no-break space at the same place. */
-        if (is_utf8 ? ends_url(character) : *at == '\0' || (guchar)*at == NO_BREAK_SPACE)
+        if (is_utf8 ? ends_url(character) : *at == '\0' || byte_is_one_of(*at, ONE_BYTE_MARKS))
             break;
         at = is_utf8 ? g_utf8_next_char(at) : at + 1;
     }
@@ -213,6 +215,19 @@ static Span read_address(Span text, const char *at_sign)
                                                             : span_head(text, 0);
 }
 
+/* One word may hold many hosts, so it is read only about as far as the first of them goes. */
+static Span find_word(Span text)
+{
+    for (size_t reach = USUAL_LENGTH;; reach *= 2) {
+        Span window = span_head_utf8(text, reach);
+        Span word = span_between(text.data, bare_url_find_end(text.data, span_end(window)));
+
+        if (word.length < window.length || reach >= text.length ||
+            find_surroundings(word) < span_end(word))
+            return word;
+    }
+}
+
 static Span read_www_host(Span text, const char *start)
 {
     const char *end = span_end(text);
@@ -223,7 +238,7 @@ static Span read_www_host(Span text, const char *start)
         return span_head(text, 0);
     if (host_end == end || !byte_is_one_of(*host_end, "/?#:"))
         return span_between(start, host_end);
-    return bare_url_trim(span_between(start, bare_url_find_end(host_end, end)),
+    return bare_url_trim(find_word(span_between(start, end)),
                          start > text.data && start[-1] == '_');
 }
 

@@ -5,16 +5,21 @@
 #include "scan/text/bare-url.h"
 #include "scan/text/quote-marks.h"
 
+/* The East Asian charsets, and those for Arabic and Thai. */
+static bool has_close_prose(const Charset *charset)
+{
+    if (charset->family == CHARSET_SINGLE_BYTE)
+        return span_in_list_nocase(span_of_string(charset->name), "windows-1256 iso-8859-6 cp874");
+    return charset->family != CHARSET_UTF_8 && charset->family != CHARSET_UNDECLARED;
+}
+
 TextRules text_rules_for(const AsciiView *view, Span parameters, bool bare)
 {
-    CharsetFamily family = view->charset->family;
-
     return (TextRules){
         .bare = bare,
         .deletes_spaces = bare && parameter_is_one_of(parameters, SPAN("delsp"), "yes") &&
                           parameter_is_one_of(parameters, SPAN("format"), "flowed"),
-        .is_east_asian = !view->converted && family != CHARSET_UTF_8 &&
-                         family != CHARSET_UNDECLARED && family != CHARSET_SINGLE_BYTE,
+        .urls_are_ascii = !view->converted && has_close_prose(view->charset),
     };
 }
 
@@ -62,8 +67,8 @@ static Span find_wrapper(const TextScanner *scanner, Span stretch)
 
 static const char *find_url_end(const TextScanner *scanner, const char *at, const char *end)
 {
-    return scanner->rules.is_east_asian ? bare_url_find_ascii_end(at, end)
-                                        : bare_url_find_end(at, end);
+    return scanner->rules.urls_are_ascii ? bare_url_find_ascii_end(at, end)
+                                         : bare_url_find_end(at, end);
 }
 
 /* Whether all that breaks up the @inside of brackets is the ends of lines. */

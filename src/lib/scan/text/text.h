@@ -10,7 +10,7 @@
 typedef struct {
     bool bare;           /* absolute URLs count even without <URL:...> */
     bool deletes_spaces; /* a line that ends in a space goes on in mid-word (RFC 3676 DelSp) */
-    bool is_east_asian;  /* not UTF-8, and in a script that puts no space after a URL */
+    bool urls_are_ascii; /* not UTF-8, and in a script that puts no space after a URL */
 } TextRules;
 
 /* The rules for the text in @view, whose Content-Type has these @parameters. */
