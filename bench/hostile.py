@@ -28,6 +28,11 @@ def related(size: int) -> bytes:
     )
 
 
+def selectors(size: int) -> bytes:
+    sheet = b"<style>" + b"p div div .a{margin:0}" * (size // 44) + b"</style><p><object>"
+    return repeated(HTML + sheet, b"<div class=a>a")(size // 2)
+
+
 def encoded_words(size: int) -> bytes:
     charsets = b"koi8-u big5 euc-jp euc-kr gb18030 windows-1250 shift_jis ibm866".split()
     words = b"".join(b"\n =?%s?q?g?=" % charset for charset in charsets) * 30
@@ -64,6 +69,10 @@ SHAPES: dict[str, Shape] = {
     "Links on one line": repeated(HTML, b"<img src=g&amp;>"),
     "Shifts between links": repeated(SHIFTED, b"\x1b$B$\"\x1b(B<a href=g>\n"),
     "Unclosed elements": repeated(HTML, b"<svg><a href=g><desc><b>\n"),
+    "Nested tables": repeated(HTML, b"<table><tr><td>a<td>b"),
+    "Rows of data": repeated(HTML + b"<table>", b"<tr><td>a<td>b"),
+    "Misnested formatting": repeated(HTML, b"<b>" * 250 + b"<div>" * 250 + b"</b>" * 250 + b"x"),
+    "Selectors times elements": selectors,
     "Unclosed comments": repeated(HTML, b"<!--[if <!-- >\n"),
     "Unclosed quotes": repeated(HTML, b"<a b c='<base \n"),
     "Unclosed `url(`": repeated(CSS, b"url(\\"),

@@ -50,6 +50,23 @@ class Inputs:
     def based(self) -> Path:
         return self.file("based.mbox", lambda: mail.mbox(self.based_messages, self.size))
 
+    def seeded(self) -> Path:
+        """As based(), but of the seeded mail even if other mail is given."""
+        return self.file(
+            "seeded.mbox", lambda: mail.mbox(map(mail.based, mail.seeded()), self.size)
+        )
+
+    def wrapped(self) -> Path:
+        messages = map(mail.behind_gateway, self.messages)
+        return self.file("wrapped.mbox", lambda: mail.mbox(messages, self.size))
+
+    def rules(self, count: int) -> Path:
+        """A map that moves the base's site, and that many pages of it to other places."""
+        site = mail.BASE.rpartition("/2027")[0]
+        pages = (f"{site}/{each}.html https://b.example/{each}\n" for each in range(count - 1))
+        text = f"{site}/ https://a.example/\n" + "".join(pages)
+        return self.file(f"{count}.map", text.encode)
+
     def gzipped(self) -> Path:
         return self.file("based.mbox.gz", lambda: gzip.compress(self.based().read_bytes(), 6))
 

@@ -8,6 +8,7 @@ import random
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from urllib.parse import quote
 
 BASE = "http://news.example.org/2027/01/index.html"
 SEPARATOR = b"From list@example.org Fri Jan  1 00:00:00 2027\n"
@@ -17,6 +18,12 @@ WORDS = (
 ).split()
 ORIGIN = re.compile(
     rb"""\b((?:href|src|background|action)=(?:3D)?["']?)https?://[^/"'\s>=]*""", re.I
+)
+LINK = re.compile(rb"""\b(href=(?:3D)?["'])(https?://[^"'\s>]*)(?=["'])""", re.I)
+WRAPPER = (
+    b"https://eur03.safelinks.protection.outlook.com/?url={}&amp;data=05%7C02%7C"
+    + b"0123456789abcdef" * 14
+    + b"%7C0&amp;sdata=" + b"Ab3" * 14 + b"%3D&amp;reserved=0"
 )
 
 
@@ -38,6 +45,20 @@ def based(message: bytes) -> bytes:
     """Gives the message a base and cuts the scheme and host from its links."""
     line_end = b"\r\n" if message.partition(b"\n")[0].endswith(b"\r") else b"\n"
     return f"Base: <URL:{BASE}>".encode() + line_end + ORIGIN.sub(rb"\1", message)
+
+
+def behind_gateway(message: bytes) -> bytes:
+    """Puts each link into Safe Links, as a gateway does, with tokens of the usual length."""
+
+    def wrap(link: re.Match[bytes]) -> bytes:
+        equals = b"=3D" if b"=3D" in link[1] else b"="
+        url = quote(link[2].replace(equals, b"=").replace(b"&amp;", b"&"), safe="").encode()
+        soft_break = b"=\n" if equals == b"=3D" else b""
+        wrapper = WRAPPER.replace(b"=", equals).replace(b"{}", url)
+        lines = re.findall(rb"(?:=3D|.){1,68}", wrapper) if soft_break else [wrapper]
+        return link[1] + soft_break.join([b"", *lines, b""])
+
+    return LINK.sub(wrap, message)
 
 
 def mbox(messages: Iterable[bytes], size: int) -> bytes:
@@ -195,7 +216,6 @@ SHAPES: dict[str, Callable[[list[bytes]], list[bytes]]] = {
     "All base64": lambda mail: wrapped("text/html", html_parts(mail), "base64"),
     "Large CSS": lambda _: large_css(),
     "Saved pages": lambda _: [based(saved_page())],
-    "Tiny messages": lambda _: [based(b"From: a@example.org\nSubject: hi\n\nsee <URL:g>\n")],
     "All quoted-printable": lambda mail: wrapped("text/html", html_parts(mail), "quoted-printable"),
     "CRLF": lambda mail: [re.sub(rb"\r?\n", b"\r\n", based(message)) for message in mail],
     "Link-dense HTML": lambda _: link_dense(),

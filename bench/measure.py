@@ -60,6 +60,15 @@ def after(preparation: Command, timer: Timer) -> Timer:
     return prepared
 
 
+def making(name: str, command: Command) -> Timer:
+    """Times a command that makes a file or folder of this name.
+
+    An earlier one is only moved aside, because ext4 is slow to make files just after deletions.
+    """
+    aside = shell('[ ! -e "$1" ] || mv "$1" "$(mktemp -d -p .)"', name)
+    return after(aside, timed(command))
+
+
 def self_timed(command: Command) -> Timer:
     """For a program that prints the seconds that its own work took."""
     return lambda: float(subprocess.check_output(command))

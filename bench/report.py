@@ -11,6 +11,12 @@ from measure import Timer, alternate
 
 TABLE = re.compile(r"(?:^\|.*\n)+", re.MULTILINE)
 COMPARISON = "| Work | Time | Ratio | Target |\n|---|--:|---|--:|"
+METHOD = "## Method\n"
+
+
+def subject(row: str) -> tuple[str, ...]:
+    """What a row measures, and against what."""
+    return row.split("|")[1], *re.findall(r" times as \w+ as ([^|]*)", row)
 
 
 def judged(text: str, met: bool) -> str:
@@ -31,6 +37,7 @@ class Report:
 
     rounds: int
     only: str
+    only_lists: bool = False
     tables: dict[str, list[str]] = field(default_factory=dict)
     title: str = ""
     columns: str = ""
@@ -41,6 +48,9 @@ class Report:
 
     def row(self, work: str, measure: Callable[[], list[str]]) -> None:
         if not re.search(self.only, f"{self.title}: {work}", re.IGNORECASE):
+            return
+        if self.only_lists:
+            print(f"{self.title}: {work}")
             return
         try:
             line = f"| {' | '.join([work, *measure()])} |"
@@ -58,13 +68,12 @@ class Report:
         self, work: str, other: str, timers: Callable[[], tuple[Timer, Timer]], least: float = 0
     ) -> None:
         """A row that says how many times as fast as the other side basemail is."""
+        self.row(work, lambda: self.faster_cells(*alternate(*timers(), self.rounds), other, least))
 
-        def measure() -> list[str]:
-            seconds, ratio = alternate(*timers(), self.rounds)
-            target = judged(f"at least {least:g}", 1 / ratio >= least) if least else ""
-            return [milliseconds(seconds), f"{times(1 / ratio)} times as fast as {other}", target]
-
-        self.row(work, measure)
+    @staticmethod
+    def faster_cells(seconds: float, ratio: float, other: str, least: float) -> list[str]:
+        target = judged(f"at least {least:g}", 1 / ratio >= least) if least else ""
+        return [milliseconds(seconds), f"{times(1 / ratio)} times as fast as {other}", target]
 
     def longer(
         self, work: str, other: str, timers: Callable[[], tuple[Timer, Timer]], most: float = 0
@@ -79,10 +88,14 @@ class Report:
         self.row(work, measure)
 
     def record(self, page: Path) -> None:
-        """Replaces the first table after each of our headings in the page."""
+        """Puts each table under its heading in the page. The rows that were not chosen stay."""
         text = page.read_text()
-        for title, lines in self.tables.items():
+        for title, (columns, *rows) in self.tables.items():
+            if f"## {title}\n" not in text:
+                text = text.replace(METHOD, f"## {title}\n\n{columns}\n\n{METHOD}")
             old = TABLE.search(text, text.index(f"## {title}\n"))
             assert old is not None, f"{page} has no table under '{title}'"
+            kept = old[0].splitlines()[2:] if self.only else []
+            lines = [columns, *{subject(line): line for line in kept + rows}.values()]
             text = text[: old.start()] + "\n".join(lines) + "\n" + text[old.end():]
         page.write_text(text)

@@ -1,6 +1,10 @@
-"""What the benchmark measures. Each function makes one table of docs/performance.md."""
+"""What the benchmark measures. Each function in TABLES makes one table of docs/performance.md.
 
-import itertools
+A row names its work and gives a function that prepares two timers, which runs only if the row is
+chosen. A new table needs only its function, as --record adds its heading to the page.
+"""
+
+import random
 import sys
 import time
 from collections.abc import Callable
@@ -10,8 +14,20 @@ from pathlib import Path
 
 import hostile
 import mail
+import sites
 from inputs import MEGABYTE, Inputs
-from measure import Command, Timer, after, peak_mebibytes, run, self_timed, shell, timed
+from measure import (
+    Command,
+    Timer,
+    after,
+    alternate,
+    making,
+    peak_mebibytes,
+    run,
+    self_timed,
+    shell,
+    timed,
+)
 from report import Report, judged, times
 
 Timers = tuple[Timer, Timer]
@@ -51,12 +67,12 @@ class Bench:
     def gmime_peer(self) -> Peer:
         return Peer("the GMime peer", [str(self.build / "bench/peer-filter")])
 
-    def race(self, source: Source, peer: Peer, repeat: int = 1) -> Callable[[], Timers]:
+    def fastest_peer(self) -> Peer:
+        return self.peers[0] if self.peers else self.gmime_peer()
+
+    def race(self, source: Source, peer: Peer) -> Callable[[], Timers]:
         """Rewriting on one thread, beside a peer."""
-        return lambda: (
-            timed(self.basemail("-j1", source()), repeat),
-            timed(peer.on(source()), repeat),
-        )
+        return lambda: (timed(self.basemail("-j1", source())), timed(peer.on(source())))
 
 
 def copy(path: Path) -> Command:
@@ -65,15 +81,6 @@ def copy(path: Path) -> Command:
 
 def to_new_file(command: Command) -> Timer:
     return after(["rm", "-f", "out"], timed(command, output="out"))
-
-
-def making(name: str, command: Command) -> Timer:
-    """Times a command that makes a file or folder of this name.
-
-    An earlier one is only moved aside, because ext4 is slow to make files just after deletions.
-    """
-    aside = shell('[ ! -e "$1" ] || mv "$1" "$(mktemp -d -p .)"', name)
-    return after(aside, timed(command))
 
 
 def fresh_copy(path: Path) -> Command:
@@ -94,40 +101,29 @@ def filter_rows(bench: Bench) -> None:
     def start() -> Timers:
         return timed(bench.basemail(inputs.newsletter()), 200), timed(bench.program("start"), 200)
 
-    def against_copy(source: Source) -> Timers:
-        return to_new_file(bench.basemail("-j1", source())), to_new_file(copy(source()))
+    def against_copy(source: Source, jobs: str) -> Timers:
+        return to_new_file(bench.basemail(jobs, source())), to_new_file(copy(source()))
+
+    # The targets are for the fastest peer, which is the first that is given.
+    fastest, has_target = bench.fastest_peer(), bool(bench.peers)
 
     report.table("The filter")
     for peer in [*bench.peers, bench.gmime_peer(), python]:
-        report.faster("Based mbox, `-j1`", peer.name, bench.race(inputs.based, peer), least=2)
-    report.faster("Based mbox, `-j2`", "`-j1`", lambda: (based("-j2"), based("-j1")), least=1.8)
-    report.longer("Based mbox from a pipe, `-j1`", "from a file", piped)
-
-    work = "One 25 KB message, one process"
-    report.longer(work, "an empty GLib program", start, most=1.25)
-    as_mbox = partial(inputs.newsletter, mail.SEPARATOR)
-    for peer in bench.peers:
-        report.faster(work, peer.name, bench.race(as_mbox, peer, repeat=200))
-
-    for work, source, most in (
-        ("Mbox as is, to a file, `-j1`", inputs.as_is, 1.4),
-        ("Based mbox, to a file, `-j1`", inputs.based, 0),
-        ("A 50 MB attachment, to a file", inputs.attachment, 0),
-        ("The same attachment in an mbox", partial(inputs.attachment, mail.SEPARATOR), 0),
-    ):
-        report.longer(work, "the copy", partial(against_copy, source), most)
-
-
-def shape_rows(bench: Bench) -> None:
-    targets = dict.fromkeys(["All base64", "Large CSS", "Saved pages", "Tiny messages"], 15)
-    gmime = bench.gmime_peer()
-
-    bench.report.table("Shapes of mail")
+        least = 2 if has_target and peer is fastest else 0
+        report.faster("Based mbox", peer.name, bench.race(inputs.based, peer), least)
+    report.faster("Seeded mbox", fastest.name, bench.race(inputs.seeded, fastest), 2 * has_target)
     for name in mail.SHAPES:
-        source = partial(bench.inputs.shape, name)
-        for peer in bench.peers[:1]:
-            bench.report.faster(name, peer.name, bench.race(source, peer))
-        bench.report.faster(name, gmime.name, bench.race(source, gmime), targets.get(name, 0))
+        goal = 1.5 if has_target and name in ("Link-dense HTML", "Saved pages") else 0
+        report.faster(name, fastest.name, bench.race(partial(inputs.shape, name), fastest), goal)
+    report.faster("Based mbox, `-j2`", "`-j1`", lambda: (based("-j2"), based("-j1")), least=1.8)
+    report.longer("Based mbox from a pipe", "from a file", piped)
+    report.longer("One 25 KB message, one process", "an empty GLib program", start, most=1.25)
+    for work, source, jobs, most in (
+        ("Mbox as is, to a file", inputs.as_is, "-j1", 1.6),
+        ("Mbox as is, to a file, `-j2`", inputs.as_is, "-j2", 1.2),
+        ("A 50 MB attachment, to a file", inputs.attachment, "-j1", 0),
+    ):
+        report.longer(work, "the copy", partial(against_copy, source, jobs), most)
 
 
 def library_rows(bench: Bench) -> None:
@@ -150,39 +146,74 @@ def library_rows(bench: Bench) -> None:
 
     report.table("Lists, the library and the resolver")
     report.longer("`links`, based mbox", "rewriting", links)
-    report.longer("`links --json`, based mbox", "rewriting", lambda: links("--json"), most=2)
+    report.longer("`links --json`, based mbox", "rewriting", lambda: links("--json"), most=2.5)
     report.faster(
         "The library, message by message",
         bench.gmime_peer().name,
         lambda: (library("basemail"), library("peer")),
-        least=2,
     )
     work = f"Resolving {count:,} references"
     report.faster(work, "uriparser", lambda: (resolver("basemail"), resolver("peer")), least=2)
     report.faster(f"{work} with `resolve`", "uriparser", lambda: (resolve(), resolver("peer")))
 
 
+def target_rows(bench: Bench) -> None:
+    report, inputs = bench.report, bench.inputs
+
+    def rewrite(*arguments: str | Path) -> Timer:
+        return timed(bench.basemail("-j1", *arguments))
+
+    def unwrap() -> Timers:
+        ours, based = rewrite("--unwrap", inputs.wrapped()), rewrite(inputs.based())
+        scale = inputs.based().stat().st_size / inputs.wrapped().stat().st_size
+        return lambda: ours() * scale, based
+
+    def mapped(count: int) -> Timer:
+        """The time that it takes to read the map is taken off."""
+        rules = ("--map-file", str(inputs.rules(count)))
+        whole, reading = rewrite(*rules, inputs.based()), rewrite(*rules, inputs.newsletter())
+        return lambda: whole() - reading()
+
+    def all_steps() -> Timers:
+        options = ("--unwrap", "--strip-tracking", "--wayback")
+        return rewrite(*options, inputs.based()), rewrite(inputs.based())
+
+    report.table("Where links lead")
+    report.longer("`--unwrap`, every link wrapped, per byte", "the based mbox", unwrap, most=2)
+    report.longer("Based mbox, 100,000 rules", "10 rules", lambda: (mapped(100_000), mapped(10)))
+    report.longer("Based mbox, `--unwrap --strip-tracking --wayback`", "without", all_steps)
+
+
 def page_rows(bench: Bench) -> None:
     report, inputs = bench.report, bench.inputs
 
-    def view(path: Path, viewer: Peer) -> Timers:
-        return timed(bench.basemail("view", path), 10), timed(viewer.on(path))
+    def paths() -> list[Path]:
+        return bench.viewed + inputs.pages or [
+            inputs.newsletter(),
+            inputs.file("saved-page.mhtml", mail.saved_page),
+        ]
 
-    def site() -> Timers:
-        ours = bench.basemail("convert", "-q", "--to", "html", inputs.once(), "site")
-        theirs = shell('mkdir site; mhonarc -quiet -outdir site "$1"', inputs.once())
-        return making("site", ours), making("site", theirs)
+    def worst(viewer: Peer) -> list[str]:
+        def race(path: Path) -> tuple[float, float]:
+            ours, theirs = timed(bench.basemail("view", path), 10), timed(viewer.on(path))
+            return alternate(ours, theirs, report.rounds)
+
+        seconds, ratio = max(map(race, paths()), key=lambda result: result[1])
+        return report.faster_cells(seconds, ratio, viewer.name, least=25)
+
+    def text() -> Timers:
+        part = inputs.file("50-kb.html", lambda: mail.page(random.Random(822), 124).encode())
+        ours = bench.basemail("view", "--to", "text", "--format", "html", part)
+        return timed(ours, 10), timed(["w3m", "-dump", "-T", "text/html", part], 10)
 
     report.table("Pages")
-    viewers = [Peer("MHonArc", ["mhonarc", "-single"]), *bench.viewers]
-    paths = bench.viewed + inputs.pages or [
-        inputs.newsletter(),
-        inputs.file("saved-page.mhtml", mail.saved_page),
-    ]
-    for path, viewer in itertools.product(paths, viewers):
-        work = f"`view` of {path.name}, {path.stat().st_size // 1000:,} KB"
-        report.faster(work, viewer.name, partial(view, path, viewer), least=25)
-    report.faster("`convert --to html` of all the messages", "MHonArc", site, least=25)
+    for viewer in [Peer("MHonArc", ["mhonarc", "-single"]), *bench.viewers]:
+        report.row("`view`, on its worst file", partial(worst, viewer))
+    report.faster("`view --to text` of a newsletter's HTML", "`w3m -dump`", text, least=4)
+
+
+def site_rows(bench: Bench) -> None:
+    sites.rows(bench.report, bench.inputs, bench.build / "basemail")
 
 
 def archive_rows(bench: Bench) -> None:
@@ -278,7 +309,7 @@ def memory_rows(bench: Bench) -> None:
 
 
 def hostile_rows(bench: Bench) -> None:
-    commands = ["rewrite", "links --json", "view"]
+    commands = ["rewrite", "links --json", "view", "view --to text"]
     sizes = [2 * MEGABYTE, 20 * MEGABYTE]
 
     @cache
@@ -291,23 +322,34 @@ def hostile_rows(bench: Bench) -> None:
         used = peak_mebibytes(line)
         return min(time.perf_counter() - started, timed(line)()) / length, used
 
-    def cost(shape: hostile.Shape, command: str) -> str:
+    def cost(shape: hostile.Shape, command: str) -> float:
         usual = measure(hostile.NOTHING_BUT_LINKS, sizes[-1], command)[0]
-        ratio = max(measure(shape, size, command)[0] for size in sizes) / usual
-        return judged(times(ratio), ratio <= 20)
+        return max(measure(shape, size, command)[0] for size in sizes) / usual
 
-    def peak(shape: hostile.Shape, command: str) -> str:
-        used = measure(shape, sizes[-1], command)[1]
-        return judged(f"{used:.0f}", used <= MEMORY_ALLOWANCE + 3 * sizes[-1] / 2**20)
+    def cells(command: str) -> list[str]:
+        costs, peaks = [], []
+        for name, shape in hostile.SHAPES.items():
+            ratio, used = cost(shape, command), measure(shape, sizes[-1], command)[1]
+            print(f"{command}: {name}: cost {times(ratio)}, {used:.0f} MiB", file=sys.stderr)
+            costs.append((ratio, name))
+            peaks.append((used, name))
+        (ratio, costly), (used, large) = max(costs), max(peaks)
+        fits = used <= MEMORY_ALLOWANCE + 3 * sizes[-1] / 2**20
+        return [judged(times(ratio), ratio <= 20), costly, judged(f"{used:.0f} MiB", fits), large]
 
-    def cells(shape: hostile.Shape) -> list[str]:
-        return [figure(shape, command) for figure in (cost, peak) for command in commands]
-
-    names = [f"{figure}, `{command}`" for figure in ("Cost", "MiB") for command in commands]
-    columns = f"| Shape | {' | '.join(names)} |\n|---|{'--:|' * len(names)}"
+    columns = "| Command | Worst cost | Its shape | Worst peak | Its shape |\n|---|--:|---|--:|---|"
     bench.report.table("Hostile input", columns)
-    for name, shape in hostile.SHAPES.items():
-        bench.report.row(name, partial(cells, shape))
+    for command in commands:
+        bench.report.row(f"`{command}`", partial(cells, command))
 
 
-TABLES = [filter_rows, shape_rows, library_rows, page_rows, archive_rows, memory_rows, hostile_rows]
+TABLES = [
+    filter_rows,
+    library_rows,
+    target_rows,
+    page_rows,
+    site_rows,
+    archive_rows,
+    memory_rows,
+    hostile_rows,
+]

@@ -31,15 +31,23 @@ static void check(Span text)
                      find(text, SPAN("</"), compare_exactly));
     assert_ptr_equal(search_text_nocase(text.data, end, SPAN("<ab")),
                      find(text, SPAN("<ab"), g_ascii_strncasecmp));
+    assert_ptr_equal(search_text_nocase(text.data, end, SPAN("ba/")),
+                     find(text, SPAN("ba/"), g_ascii_strncasecmp));
+
+    const char *line = find(text, SPAN("\nA/"), compare_exactly);
+    const char *other = find(text, SPAN("\nba<"), g_ascii_strncasecmp);
+    assert_ptr_equal(search_text(text.data, end, SPAN("\nA/")), line);
+    assert_ptr_equal(search_either_line(text.data, end, SPAN("\nA/"), SPAN("\nba<")),
+                     MIN(line, other));
 }
 
 TEST(searches_find_the_first_match)
 {
-    static const char letters[] = "a<</AbB\034\017\341\0@[";
+    static const char letters[] = "a<</AbB\n\n\034\017\341\0@[";
     g_autoptr(GRand) dice = g_rand_new_with_seed(16);
 
     for (size_t round = 0; round < 30000; round++) {
-        size_t length = round % 150 + 1;
+        size_t length = round % 270 + 1;
         g_autofree char *text = g_malloc(length);
         int sparseness = g_rand_int_range(dice, 1, 12);
 
@@ -51,9 +59,25 @@ TEST(searches_find_the_first_match)
     }
 }
 
+TEST(a_word_is_found_anywhere_in_a_list)
+{
+    static const char list[] = "one two three four five six seven eight nine ten eleven t x-* z";
+    g_auto(GStrv) words =
+        g_strsplit("ONE two Three four five six seven eight nine t z x-a", " ", 0);
+
+    for (char **word = words; *word != NULL; word++)
+        assert_true(span_in_list_nocase(span_of_string(*word), list));
+    assert_false(span_in_list_nocase(SPAN("even"), list));
+    assert_false(span_in_list_nocase(SPAN("eigh"), list));
+    assert_false(span_in_list_nocase(SPAN("one two"), list));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(searches_find_the_first_match)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(searches_find_the_first_match),
+        cmocka_unit_test(a_word_is_found_anywhere_in_a_list),
+    };
 
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

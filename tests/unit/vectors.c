@@ -1,10 +1,11 @@
 /* The wide files against plain code. The build runs this once for each width of vector. */
+#include "fuzz/candidates.h"
 #include "mime/base64.h"
 #include "mime/header-lines.h"
 #include "mime/header.h"
 #include "mime/quoted-printable-decoder.h"
 #include "scan/css/sieve.h"
-#include "scan/html/html.h"
+#include "scan/header.h"
 #include "support/unit.h"
 
 #define ROUNDS ((size_t)4000)
@@ -132,62 +133,52 @@ TEST(the_css_sieve_stops_at_the_first_mark)
     }
 }
 
-/* The sieve may pass over a style attribute that can hold no URL. */
-static bool matters(const Token *tag)
+TEST(the_search_for_candidates_misses_no_tag)
 {
-    for (size_t i = 0; i < tag->kept_count; i++) {
-        Span value = tag->kept[i].value;
-
-        if (tag->kept[i].rule->syntax != VALUE_CSS ||
-            search_any(value.data, span_end(value), "(@&") < span_end(value))
-            return true;
-    }
-    return tag->element->traits & (TRAIT_BASE | TRAIT_STYLE);
-}
-
-static size_t compare_with_every_token(Markup markup, HtmlFlags flags)
-{
-    HtmlReader whole;
-    HtmlReader sifting;
-    Token token;
-    Token found;
-    size_t count = 0;
-
-    html_read(&whole, markup, flags);
-    html_read(&sifting, markup, flags);
-    while (html_reader_next(&whole, &token) != TOKEN_END) {
-        if (token.kind != TOKEN_START_TAG || !matters(&token))
-            continue;
-        do
-            assert_true(html_reader_find(&sifting, &found));
-        while (!matters(&found));
-        assert_ptr_equal(found.source.data, token.source.data);
-        assert_true(found.foreign == token.foreign && found.inert == token.inert);
-        count++;
-    }
-    while (html_reader_find(&sifting, &found))
-        assert_false(matters(&found));
-    return count;
-}
-
-TEST(the_sieve_misses_no_tag)
-{
-    static const char pieces[] = "<td width=\"1\" align=left>|</td>|text \"quoted\" > more |<p "
-                                 "class=\"a b\">|<a href=g>|<b |>|=\"|\"| |=|x|'|"
-                                 "<img SRC=\"g\">|<a\nhref>| href|/|<|<!--|-->|<title>|</title>|<p "
-                                 "style=\"a:b\">|<p style=\"a:url(g)\">|"
-                                 "<p id=x>|\"id| name |<svg>|</svg>|<template>|</template>|<!--[if "
-                                 "x]>|\v|\t|<script>|</script>|<style>|</style>|<base>";
+    static const char pieces[] =
+        "<td width=\"1\" align=left>|</td>|text \"quoted\" > more |<p class=\"a b\">|<a href=g>|"
+        "<b |>|=\"|\"| |=|x|'|='|<img SRC=\"g\">|<a\nhref>| href|/|<|<!--|-->|<title>|</title>|"
+        "<p style=\"a:b\">|<p style=\"a:url(g)\">| style='|(|<a href=\"http://a/?b=\">|"
+        "<form action-xhr=g>|<p id=x>|\"id| name |\351 id|<svg>|</svg>|<template>|</template>|"
+        "<!--[if x]>|<noframes>|</noframes>|<![CDATA[|]]>|\v|\t|<script>|</script>|<style>|"
+        "</style>|<base>";
+    static const HtmlFlags modes[] = {0, HTML_SKIP_ABSOLUTE, HTML_ANCHORS};
     g_autoptr(GRand) dice = g_rand_new_with_seed(13);
     size_t count = 0;
 
     for (size_t round = 0; round < 5 * ROUNDS; round++) {
-        g_autoptr(GBytes) bytes = jumble(dice, pieces, 120);
+        g_autoptr(GBytes) bytes = jumble(dice, pieces, round % 50 == 0 ? 2000 : 120);
 
-        count += compare_with_every_token((Markup){span_of_bytes(bytes), round % 7 == 0},
-                                          round % 3 == 0 ? HTML_ANCHORS : 0);
+        count += check_candidates((Markup){span_of_bytes(bytes), round % 7 == 0}, modes[round % 3]);
     }
     assert_true(count > ROUNDS);
+}
+
+TEST(every_field_with_a_name_or_a_wrapper_is_marked)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(2369);
+    size_t marked = 0;
+
+    for (size_t round = 0; round < ROUNDS; round++) {
+        g_autoptr(GBytes) bytes = jumble(
+            dice, "\nTo: a|\n folded|\nLINK: <g>|\nlines:1|<Url:|<|\nBase :|\n+: a|\nx-url", 200);
+        Span text = span_of_bytes(bytes);
+        FieldEnds found;
+
+        header_find_field_ends(text, &found);
+        for (size_t i = 0; i < found.count; i++) {
+            const char *end = text.data + found.ends[i];
+            Span field = span_between(text.data + (i > 0 ? found.ends[i - 1] : 0), end);
+            bool is_named =
+                header_classify(field) != FIELD_COUNT || header_kind(field) != HEADER_OTHER;
+            bool has_wrapper = search_text_nocase(field.data, end, SPAN("<url:")) < end;
+
+            assert_true(!is_named || field_set_has(found.named, i));
+            assert_true(!has_wrapper || field_set_has(found.bracketed, i));
+            marked += is_named && has_wrapper;
+        }
+    }
+    assert_true(marked > ROUNDS);
 }
 
 int main(void)
@@ -197,7 +188,8 @@ int main(void)
         cmocka_unit_test(quoted_printable_is_decoded_and_traced_back),
         cmocka_unit_test(fields_end_where_they_do_one_by_one),
         cmocka_unit_test(the_css_sieve_stops_at_the_first_mark),
-        cmocka_unit_test(the_sieve_misses_no_tag),
+        cmocka_unit_test(the_search_for_candidates_misses_no_tag),
+        cmocka_unit_test(every_field_with_a_name_or_a_wrapper_is_marked),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

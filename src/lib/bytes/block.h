@@ -4,9 +4,11 @@
  */
 #pragma once
 
-#include "bytes/span.h"
+#include "bytes/inline.h"
 
+#include <glib.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef unsigned char Block __attribute__((vector_size(16)));
 typedef signed char SignedBlock __attribute__((vector_size(16)));

@@ -3,8 +3,8 @@
 
 #include "bytes/stride.h"
 
-/* How far ahead of the search for lines the memory is asked for. */
-#define PREFETCH_DISTANCE 4096
+/* How many strides ahead to ask for text that has to come from memory. */
+#define FAR_AHEAD 64
 
 /* @bits without the positions from @at that come before the first match. */
 ALWAYS_INLINE uint64_t confirm(const char *at, uint64_t bits, Span text, bool folds)
@@ -24,8 +24,12 @@ ALWAYS_INLINE Marks mark_byte(Vector bytes, char byte, bool folds)
                  : vector_equal(bytes, byte);
 }
 
-/* Compares the first, middle and last byte of @text at every position, and then the rest. */
-ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, bool folds)
+/*
+ * Compares the first and last byte of @text at every position, and then the rest. Unless the first
+ * @is_rare, the middle one is compared at every position too.
+ */
+ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, bool folds,
+                                 bool is_rare)
 {
     ptrdiff_t middle = (ptrdiff_t)text.length / 2;
     ptrdiff_t last = (ptrdiff_t)text.length - 1;
@@ -42,31 +46,36 @@ ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, boo
         return bits != 0 ? at + first_bit(bits) : end;
     }
     /* The final stride overlaps the one before it, and so needs no padding. */
-    for (const char *final = at + positions - STRIDE;; at = MIN(at + STRIDE, final)) {
-        Stride firsts = stride_load(at);
-        Stride middles = stride_load(at + middle);
-        Stride lasts = stride_load(at + last);
+    const char *final = at + positions - STRIDE;
+    for (bool is_last = false;; at = final, is_last = true) {
+        for (ptrdiff_t step = stride_to_line(at); at <= final; at += step, step = STRIDE) {
+            stride_prefetch(at, NEAR_AHEAD);
+            EACH_VECTOR (i) {
+                Marks marks = mark_byte(stride_load(at).vectors[i], probes[0], folds && !is_rare) &
+                              mark_byte(stride_load(at + last).vectors[i], probes[2], folds);
 
-        EACH_VECTOR (i)
-            bits |= marks_bits(mark_byte(firsts.vectors[i], probes[0], folds) &
-                                   mark_byte(middles.vectors[i], probes[1], folds) &
-                                   mark_byte(lasts.vectors[i], probes[2], folds),
-                               i);
-        if (G_UNLIKELY(bits != 0) && (bits = confirm(at, bits, text, folds)) != 0)
-            return at + first_bit(bits);
-        if (at == final)
+                if (!is_rare)
+                    marks &= mark_byte(stride_load(at + middle).vectors[i], probes[1], folds);
+                bits |= marks_bits(marks, i);
+            }
+            if (G_UNLIKELY(bits != 0) && (bits = confirm(at, bits, text, folds)) != 0)
+                return at + first_bit(bits);
+        }
+        if (is_last)
             return end;
     }
 }
 
 const char *search_text(const char *at, const char *end, Span text)
 {
-    return search(at, end, text, false);
+    return *text.data == '\n' ? search(at, end, text, false, true)
+                              : search(at, end, text, false, false);
 }
 
 const char *search_text_nocase(const char *at, const char *end, Span word)
 {
-    return search(at, end, word, true);
+    return *word.data == '<' ? search(at, end, word, true, true)
+                             : search(at, end, word, true, false);
 }
 
 const char *search_either_line(const char *at, const char *end, Span exact, Span word)
@@ -76,7 +85,8 @@ const char *search_either_line(const char *at, const char *end, Span exact, Span
     const char probes[] = {exact.data[1], exact.data[exact_last], word.data[1],
                            word.data[word_last]};
 
-    for (; end - at >= STRIDE + MAX(exact_last, word_last); at += STRIDE) {
+    for (ptrdiff_t step = stride_to_line(at); end - at >= STRIDE + MAX(exact_last, word_last);
+         at += step, step = STRIDE) {
         Stride feeds = stride_load(at);
         Stride firsts = stride_load(at + 1);
         Stride exact_lasts = stride_load(at + exact_last);
@@ -90,7 +100,7 @@ const char *search_either_line(const char *at, const char *end, Span exact, Span
                                     (mark_byte(firsts.vectors[i], probes[2], true) &
                                      mark_byte(word_lasts.vectors[i], probes[3], false))),
                                i);
-        __builtin_prefetch(at + MIN(end - at, PREFETCH_DISTANCE), 0, 2);
+        stride_prefetch(at, FAR_AHEAD);
         if (G_UNLIKELY(bits != 0) &&
             (bits = confirm(at, bits, exact, false) | confirm(at, bits, word, true)) != 0)
             return at + first_bit(bits);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bytes/block.h"
+#include "bytes/span.h"
 #include "bytes/wide.h"
 
 static inline const char *search_byte(const char *at, const char *end, char byte)

@@ -1,12 +1,11 @@
 /* A view of bytes that someone else owns. Spans are not NUL-terminated and may hold NUL. */
 #pragma once
 
+#include "bytes/inline.h"
+
 #include <glib.h>
 #include <stdbool.h>
 #include <string.h>
-
-#define ALWAYS_INLINE __attribute__((always_inline)) static inline
-#define NEVER_INLINE __attribute__((noinline)) static
 
 typedef struct {
     const char *data;

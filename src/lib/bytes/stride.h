@@ -6,6 +6,7 @@
 #pragma once
 
 #include "bytes/block.h"
+#include "bytes/span.h"
 
 #if VECTOR_SIZE > 16
 #include <immintrin.h>
@@ -80,6 +81,22 @@ ALWAYS_INLINE Stride stride_load(const char *at)
     return stride;
 }
 
+/* Loads that straddle two cache lines hide from the processor that a loop goes straight on. */
+ALWAYS_INLINE void stride_prefetch(const char *at, size_t strides)
+{
+    /* That may be past the end, where no pointer may be. */
+    __builtin_prefetch((const void *)((uintptr_t)at + strides * STRIDE)); /* NOLINT */
+}
+
+/* How many strides ahead to ask for text that is in some cache already. */
+#define NEAR_AHEAD 8
+
+/* The distance from @at to the next cache line, from where loads are twice as quick. */
+static inline ptrdiff_t stride_to_line(const char *at)
+{
+    return STRIDE - (ptrdiff_t)((uintptr_t)at % STRIDE);
+}
+
 /* The stride @offset bytes after @at. It reads nothing from @end on, and has NUL for those bytes.
  */
 ALWAYS_INLINE Stride stride_load_until(const char *at, ptrdiff_t offset, const char *end)
@@ -119,6 +136,16 @@ ALWAYS_INLINE Marks vector_equal(Vector bytes, char byte)
     return _mm512_cmpeq_epi8_mask((__m512i)bytes, (__m512i)vector_of(byte));
 #else
     return (Marks)(bytes == vector_of(byte));
+#endif
+}
+
+/* The bytes that have any of the @bits. */
+ALWAYS_INLINE Marks vector_has(Vector bytes, char bits)
+{
+#if VECTOR_SIZE == 64
+    return _mm512_test_epi8_mask((__m512i)bytes, (__m512i)vector_of(bits));
+#else
+    return ~vector_equal(bytes & vector_of(bits), '\0');
 #endif
 }
 
@@ -217,4 +244,18 @@ ALWAYS_INLINE uint64_t stride_any(Stride stride, const char *set)
     EACH_VECTOR (i)
         bits |= marks_bits(vector_any(stride.vectors[i], set), i);
     return bits;
+}
+
+/* How many more numbers than there are bits list_bits() may write. */
+#define LIST_SPARE 3
+
+/* Writes @offset plus the place of each of @bits to @out. */
+ALWAYS_INLINE void list_bits(guint32 *out, uint64_t bits, size_t offset)
+{
+    /* Few strides have more. Always writing so many avoids a mispredicted branch. */
+    do {
+#pragma GCC unroll 3
+        for (int i = 0; i < LIST_SPARE; i++, bits &= bits - 1)
+            *out++ = (guint32)offset + (guint32)first_bit_if_any(bits);
+    } while (G_UNLIKELY(bits != 0));
 }

@@ -1,8 +1,8 @@
 /* The names for which every header is searched, and a quick test that rules out most others. */
 #pragma once
 
-#include "bytes/block.h"
 #include "mime/entity.h"
+#include "mime/field.h"
 
 static const Span known_field_names[FIELD_COUNT] = {
     [FIELD_CONTENT_TYPE] = SPAN_INIT("content-type"),
@@ -30,18 +30,6 @@ static const Span link_field_names[] = {
     SPAN_INIT("list-unsubscribe"), SPAN_INIT("list-post"), SPAN_INIT("list-owner"),
     SPAN_INIT("list-archive"),
 };
-
-/* No name here is shorter. */
-#define FIELD_OPENING_LENGTH 4
-
-/* The first bytes of @name as a number, which is the same in any letter case. */
-ALWAYS_INLINE guint32 field_opening(const char *name)
-{
-    guint32 opening;
-
-    memcpy(&opening, name, sizeof opening);
-    return GUINT32_FROM_LE(opening) | 0x20202020U;
-}
 
 /* An opening stands for one bit in each of two filters. */
 ALWAYS_INLINE unsigned field_opening_bit(const char *name, int filter)

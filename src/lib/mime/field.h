@@ -3,7 +3,6 @@
 
 #include "bytes/edits.h"
 #include "bytes/search.h"
-#include "mime/field-names.h"
 
 /* RFC 5322 section 2.1.1, not counting the line end. */
 #define MAX_LINE_LENGTH 998
@@ -21,7 +20,19 @@ ALWAYS_INLINE bool field_is(Span field, Span name)
     return colon < span_end(field) && *colon == ':';
 }
 
-/* The index of @field's name among @count lower-case @names of four bytes or more, or @count. */
+/* No name that field_find_name() looks for is shorter. */
+#define FIELD_OPENING_LENGTH 4
+
+/* The first bytes of @name as a number, which is the same in any letter case. */
+ALWAYS_INLINE guint32 field_opening(const char *name)
+{
+    guint32 opening;
+
+    memcpy(&opening, name, sizeof opening);
+    return GUINT32_FROM_LE(opening) | 0x20202020U;
+}
+
+/* The index of @field's name among @count lower-case @names, or @count. */
 ALWAYS_INLINE size_t field_find_name(Span field, const Span *names, size_t count)
 {
     guint32 opening = field.length >= FIELD_OPENING_LENGTH ? field_opening(field.data) : 0;

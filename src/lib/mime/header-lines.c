@@ -4,6 +4,8 @@
 #include "bytes/stride.h"
 #include "mime/field-names.h"
 
+G_STATIC_ASSERT(G_N_ELEMENTS((FieldEnds){0}.ends) >= FIELD_BATCH + STRIDE + LIST_SPARE);
+
 /* What a stride of a header holds. */
 typedef struct {
     uint64_t ends;     /* the line feeds that end a field */
@@ -19,6 +21,7 @@ ALWAYS_INLINE HeaderBits read_stride(const char *at, const char *end)
     Stride fifth = is_whole ? stride_load(at + 4) : stride_load_until(at, 4, end);
     HeaderBits bits = {0};
 
+    stride_prefetch(at, NEAR_AHEAD);
     EACH_VECTOR (i) {
         Marks ends = vector_equal(own.vectors[i], '\n') & vector_differs(next.vectors[i], ' ') &
                      vector_differs(next.vectors[i], '\t');
@@ -29,17 +32,6 @@ ALWAYS_INLINE HeaderBits read_stride(const char *at, const char *end)
             marks_bits(vector_equal(own.vectors[i], '<') & vector_equal(fifth.vectors[i], ':'), i);
     }
     return bits;
-}
-
-/* Adds the @ends of the stride at @offset to the list at @out. */
-ALWAYS_INLINE void list_ends(guint32 *out, uint64_t ends, size_t offset)
-{
-    /* Few strides hold over three ends. Always writing three avoids a mispredicted branch. */
-    do {
-#pragma GCC unroll 3
-        for (int i = 0; i < 3; i++, ends &= ends - 1)
-            *out++ = (guint32)(offset + 1) + (guint32)first_bit_if_any(ends);
-    } while (G_UNLIKELY(ends != 0));
 }
 
 static FieldSet find_named(Span text, const FieldEnds *found)
@@ -69,7 +61,7 @@ void header_find_field_ends(Span text, FieldEnds *found)
                 bracketed |= field_set_of(
                     count + count_bits(bits.ends & bits_below(first_bit(bits.brackets))));
         }
-        list_ends(found->ends + count, bits.ends, done);
+        list_bits(found->ends + count, bits.ends, done + 1);
         count += count_bits(bits.ends);
         if (bits.stops != 0 || count >= FIELD_BATCH)
             break;

@@ -11,7 +11,7 @@ typedef struct {
     size_t count;       /* at least one */
     FieldSet named;     /* as in Entity */
     FieldSet bracketed; /* likewise, but it may have bits beyond the count */
-    guint32 ends[2 * FIELD_BATCH + 2];
+    guint32 ends[2 * FIELD_BATCH + 3];
 } FieldEnds;
 
 /*

@@ -37,13 +37,16 @@ static ptrdiff_t measure_soft_break(const char *at, const char *end)
 ALWAYS_INLINE Decoded decode_stride(const char *at, const char *end, ptrdiff_t *overhang)
 {
     typedef guint16 Pairs __attribute__((vector_size(VECTOR_SIZE)));
-    Decoded decoded = {stride_load_until(at, 0, end), bits_below(end - at), 0};
-    Stride seconds = stride_load_until(at, 1, end);
-    Stride thirds = stride_load_until(at, 2, end);
+    bool is_whole = G_LIKELY(end - at >= STRIDE + 2);
+    Decoded decoded = {is_whole ? stride_load(at) : stride_load_until(at, 0, end),
+                       is_whole ? UINT64_MAX : bits_below(end - at), 0};
+    Stride seconds = is_whole ? stride_load(at + 1) : stride_load_until(at, 1, end);
+    Stride thirds = is_whole ? stride_load(at + 2) : stride_load_until(at, 2, end);
     uint64_t signs = 0;
     uint64_t lf_breaks = 0;
     uint64_t crlf_breaks = 0;
 
+    stride_prefetch(at, NEAR_AHEAD);
     EACH_VECTOR (i) {
         Vector second = seconds.vectors[i];
         Vector third = thirds.vectors[i];
@@ -118,22 +121,32 @@ void quoted_printable_decode(Span source, Buffer *out)
     out->length += made;
 }
 
+/* Reads on until @count bytes are made. */
+NEVER_INLINE void advance(QuotedPrintableCursor *cursor, size_t count)
+{
+    const char *at = cursor->source.data + cursor->read;
+    const char *end = span_end(cursor->source);
+    ptrdiff_t overhang = cursor->overhang;
+    size_t made = cursor->made;
+    Decoded decoded = decode_stride(at, end, &overhang);
+
+    while ((made += count_bits(decoded.kept)) < count)
+        decoded = decode_stride(at += STRIDE, end, &overhang);
+    cursor->read = (size_t)(at - cursor->source.data) + STRIDE;
+    cursor->made = made;
+    cursor->overhang = overhang;
+    cursor->kept = decoded.kept;
+    cursor->escapes = decoded.escapes;
+}
+
 const char *quoted_printable_locate(QuotedPrintableCursor *cursor, size_t count)
 {
-    QuotedPrintableCursor now = *cursor;
-
     if (count == 0)
-        return now.source.data;
-    for (; now.made < count; now.read += STRIDE) {
-        Decoded decoded =
-            decode_stride(now.source.data + now.read, span_end(now.source), &now.overhang);
+        return cursor->source.data;
+    if (cursor->made < count)
+        advance(cursor, count);
 
-        now.kept = decoded.kept;
-        now.escapes = decoded.escapes;
-        now.made += count_bits(decoded.kept);
-    }
-    *cursor = now;
-
-    ptrdiff_t last = nth_bit(now.kept, count_bits(now.kept) - 1 - (now.made - count));
-    return now.source.data + (now.read - STRIDE) + last + (now.escapes >> last & 1 ? 3 : 1);
+    ptrdiff_t last = nth_bit(cursor->kept, count_bits(cursor->kept) - 1 - (cursor->made - count));
+    return cursor->source.data + (cursor->read - STRIDE) + last +
+           (cursor->escapes >> last & 1 ? 3 : 1);
 }

@@ -28,7 +28,14 @@ typedef struct {
     TreeStatus status;
 } Parser;
 
-static Delimiter parse_entity(Parser *parser, const char *start, Entity entity);
+/* What an entity is by where it stands. */
+typedef enum {
+    STANDING_MESSAGE,
+    STANDING_PART,
+    STANDING_IN_DIGEST,
+} Standing;
+
+static Delimiter parse_entity(Parser *parser, const char *start, unsigned depth, Standing standing);
 
 Tree tree_new(Memory *memory)
 {
@@ -56,11 +63,12 @@ static Delimiter stop(Parser *parser, TreeStatus status)
 /* Spares a line that merely starts with "--" a comparison at each of a hundred levels. */
 static guint hash_boundary(Span text)
 {
-    guint hash = 0;
+    guint64 hash = 0;
 
-    for (size_t i = 0; i < text.length; i++)
-        hash = hash * 31 + (unsigned char)text.data[i];
-    return hash;
+    for (size_t i = 0; i < text.length; i += 8)
+        hash = (hash + bytes_pack(text.data + i, MIN(text.length - i, 8))) *
+               G_GUINT64_CONSTANT(0x9E3779B97F4A7C15);
+    return (guint)(hash >> 32);
 }
 
 /* Reads the line at @at, which starts with "--". */
@@ -215,22 +223,22 @@ static void classify(Entity *entity)
 }
 
 /* An entity as it is before its header says otherwise (RFC 2046 section 5.1.5). */
-static Entity default_entity(unsigned depth, bool is_message, bool in_digest)
+static inline void entity_init(Entity *entity, unsigned depth, Standing standing)
 {
-    return (Entity){
-        .depth = depth,
-        .is_message = is_message,
-        .type = in_digest ? SPAN("message") : SPAN("text"),
-        .subtype = in_digest ? SPAN("rfc822") : SPAN("plain"),
-        .parameters = SPAN(""),
-        .boundary = SPAN(""),
-    };
+    *entity = (Entity){0};
+    entity->depth = depth;
+    entity->is_message = standing == STANDING_MESSAGE;
+    entity->type = standing == STANDING_IN_DIGEST ? SPAN("message") : SPAN("text");
+    entity->subtype = standing == STANDING_IN_DIGEST ? SPAN("rfc822") : SPAN("plain");
+    entity->parameters = SPAN("");
+    entity->boundary = SPAN("");
 }
 
 Entity entity_new_bare(Span body, Span content_type)
 {
-    Entity entity = default_entity(0, true, false);
+    Entity entity;
 
+    entity_init(&entity, 0, STANDING_MESSAGE);
     entity.encoding = ENCODING_BINARY;
     entity.header = span_head(body, 0);
     entity.body = body;
@@ -238,16 +246,18 @@ Entity entity_new_bare(Span body, Span content_type)
     return entity;
 }
 
+/* @entity moves once a part is added. */
 static Delimiter parse_multipart(Parser *parser, const Entity *entity)
 {
     Boundary boundary = {entity->boundary, hash_boundary(entity->boundary), parser->open};
     bool digest = span_equal_nocase(entity->subtype, SPAN("digest"));
+    unsigned depth = entity->depth + 1;
 
     parser->open = &boundary;
     Delimiter delimiter = find_delimiter(parser, entity->body.data);
     while (delimiter.owner == &boundary && !delimiter.closing)
-        delimiter = parse_entity(parser, span_end(delimiter.line),
-                                 default_entity(entity->depth + 1, false, digest));
+        delimiter = parse_entity(parser, span_end(delimiter.line), depth,
+                                 digest ? STANDING_IN_DIGEST : STANDING_PART);
     parser->open = boundary.outer;
 
     if (delimiter.owner == &boundary)
@@ -256,32 +266,37 @@ static Delimiter parse_multipart(Parser *parser, const Entity *entity)
 }
 
 /* Adds the entity at @start and all within it. Returns the delimiter that ends it. */
-static Delimiter parse_entity(Parser *parser, const char *start, Entity entity)
+static Delimiter parse_entity(Parser *parser, const char *start, unsigned depth, Standing standing)
 {
     Buffer *entities = &parser->tree->entities;
     size_t index = BUFFER_COUNT(entities, Entity);
     Delimiter delimiter;
 
-    if (entity.depth > parser->limits->nesting)
+    if (depth > parser->limits->nesting)
         return stop(parser, TREE_TOO_DEEP);
     if (index >= parser->limits->entities)
         return stop(parser, TREE_TOO_MANY_PARTS);
-    read_header(parser, &entity, start);
-    classify(&entity);
-    BUFFER_PUSH(entities, entity);
+
+    Entity *entity = (Entity *)(void *)buffer_reserve(entities, sizeof *entity);
+    if (entity == NULL)
+        return stop(parser, TREE_NO_MEMORY);
+    entities->length += sizeof *entity;
+    entity_init(entity, depth, standing);
+    read_header(parser, entity, start);
+    classify(entity);
     if (entities->memory->exhausted)
         return stop(parser, TREE_NO_MEMORY);
 
-    if (entity.kind == ENTITY_MULTIPART)
-        delimiter = parse_multipart(parser, &entity);
-    else if (entity.kind == ENTITY_MESSAGE)
-        delimiter = parse_entity(parser, header_skip_envelope(entity.body).data,
-                                 default_entity(entity.depth + 1, true, false));
+    if (entity->kind == ENTITY_MULTIPART)
+        delimiter = parse_multipart(parser, entity);
+    else if (entity->kind == ENTITY_MESSAGE)
+        delimiter = parse_entity(parser, header_skip_envelope(entity->body).data, depth + 1,
+                                 STANDING_MESSAGE);
     else
-        delimiter = find_delimiter(parser, entity.body.data);
+        delimiter = find_delimiter(parser, entity->body.data);
 
     Entity *stored = BUFFER_ITEMS(entities, Entity) + index;
-    Span body = span_between(entity.body.data, delimiter.line.data);
+    Span body = span_between(stored->body.data, delimiter.line.data);
 
     stored->body = delimiter.owner != NULL ? span_chomp(body) : body;
     stored->descendants = BUFFER_COUNT(entities, Entity) - index - 1;
@@ -308,7 +323,7 @@ TreeStatus tree_parse(Tree *tree, Span message, const TreeLimits *limits)
 {
     Parser parser = {.tree = tree, .limits = limits, .end = span_end(message)};
 
-    parse_entity(&parser, message.data, default_entity(0, true, false));
+    parse_entity(&parser, message.data, 0, STANDING_MESSAGE);
     if (parser.status != TREE_NO_MEMORY && tree->entities.length > 0)
         link_entities(tree);
     return parser.status;

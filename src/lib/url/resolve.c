@@ -12,6 +12,20 @@ static size_t count_dots(const char *at, const char *end)
     return at == end || *at == '/' ? dots : 0;
 }
 
+/* The first dot after @at that follows a slash, or @end. */
+static inline const char *search_slash_dot(const char *at, const char *end)
+{
+    for (;; at += BLOCK_SIZE - 1) {
+        Block block = end - at >= BLOCK_SIZE ? block_load(at) : block_load_short(at, end - at);
+        unsigned bits = block_bits(mark_any(block, "/")) << 1 & block_bits(mark_any(block, "."));
+
+        if (bits != 0)
+            return at + __builtin_ctz(bits);
+        if (end - at <= BLOCK_SIZE)
+            return end;
+    }
+}
+
 /*
  * Divides the reference, which is all in the tail so far, around the dot segments of @path. That
  * is relative, and only a net_loc and a slash come before it.
@@ -21,8 +35,8 @@ NEVER_INLINE void divide_path(UrlMerge *merge, Span path)
     const char *path_end = span_end(path);
     const char *tail = path.data;
 
-    for (const char *dot = path.data; (dot = search_any(dot, path_end, ".")) < path_end; dot++) {
-        size_t dots = dot == path.data || dot[-1] == '/' ? count_dots(dot, path_end) : 0;
+    for (const char *dot = path.data; dot < path_end; dot = search_slash_dot(dot, path_end)) {
+        size_t dots = count_dots(dot, path_end);
 
         if (dots > 0) {
             merge->segments.ends_in_climb = dots == 2 && dot + dots == path_end;

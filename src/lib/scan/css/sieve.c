@@ -14,6 +14,7 @@ const char *css_sieve(const char *at, const char *end)
         uint64_t name_ends = 0;
         uint64_t marks = 0;
 
+        stride_prefetch(at, NEAR_AHEAD);
         EACH_VECTOR (i) {
             Vector bytes = own.vectors[i];
             Marks comments = vector_equal(bytes, '/') & vector_equal(next.vectors[i], '*');

@@ -13,13 +13,15 @@ static inline bool has_room(const char *at, const char *end)
     return end - at >= STRIDE + 2 + BLOCK_SIZE;
 }
 
-/* The bytes of the stride at @at that may follow one of @words, and the "!" of each "<!". */
-ALWAYS_INLINE uint64_t filter_stride(const char *at, const Words *words)
+/* The bytes of the stride at @at that may follow one of @words, and the "!" of each "<!". Adds to
+ * *@apostrophes those that follow no letter. */
+ALWAYS_INLINE uint64_t filter_stride(const char *at, const Words *words, Marks *apostrophes)
 {
     Stride own = stride_load(at);
     Stride before = stride_load(at - 1);
     uint64_t bits = 0;
 
+    stride_prefetch(at, NEAR_AHEAD);
     EACH_VECTOR (i) {
         Vector groups = ~(Vector){0};
 
@@ -28,11 +30,13 @@ ALWAYS_INLINE uint64_t filter_stride(const char *at, const Words *words)
             groups &=
                 vector_look_up(words->endings[j], stride_load(at - ENDING_LENGTH + j).vectors[i]);
 
-        Marks ends = vector_below(own.vectors[i], '?') & vector_differs(own.vectors[i], '-') &
-                     vector_differs(groups, '\0') & ~vector_below(before.vectors[i], 'A');
-        Marks declarations =
-            vector_equal(before.vectors[i], '<') & vector_equal(own.vectors[i], '!');
+        /* Letters have the bit 0x40, and no byte that can follow a name does. */
+        Marks ends = vector_has(before.vectors[i] & ~own.vectors[i], 0x40) & vector_has(groups, ~0);
+        Marks declarations = vector_equal(
+            (before.vectors[i] ^ vector_of('<')) | (own.vectors[i] ^ vector_of('!')), '\0');
 
+        *apostrophes |= vector_equal(
+            (before.vectors[i] & vector_of(0x40)) | (own.vectors[i] ^ vector_of('\'')), '\0');
         bits |= marks_bits(ends | declarations, i);
     }
     return bits;
@@ -115,10 +119,10 @@ ALWAYS_INLINE void find_quote(Quote *quote, const char *start, const char *at, c
  * text follows any ">" that is not in a quoted value, and in one, the last such quotation mark
  * before it follows an "=".
  */
-ALWAYS_INLINE const char *step_back(const char *start, const char *at)
+ALWAYS_INLINE const char *step_back(const char *start, const char *at, const char *plain_from)
 {
     Quote double_quote = {at, false};
-    Quote single_quote = {at, false};
+    Quote single_quote = {start < plain_from ? at : NULL, false};
 
     for (const char *close; (close = search_back(start, at, ">")) != NULL;) {
         find_quote(&double_quote, start, close, "\"");
@@ -133,54 +137,56 @@ ALWAYS_INLINE const char *step_back(const char *start, const char *at)
     return start;
 }
 
-/* Lists what passes the filter from *@at, moves that on, and returns how many there are. */
-ALWAYS_INLINE size_t list_places(const char **places, const char **at, const char *end,
-                                 const Words *words)
+/* Searches on, and lists what passes the filter by its distance from where the search was. */
+ALWAYS_INLINE size_t list_places(TagCandidates *candidates, const char *end, const Words *words,
+                                 guint32 *places)
 {
-    const char *stride = *at;
+    const char *start = candidates->searched;
+    Marks apostrophes = {0};
     size_t count = 0;
+    size_t done = 0;
 
-    for (end = stride + MIN(end - stride, MOST_SEARCHED);
-         count < CANDIDATE_BATCH && has_room(stride, end); stride += STRIDE) {
-        uint64_t bits = filter_stride(stride, words);
-        const char **out = places + count;
+    for (end = start + MIN(end - start, MOST_SEARCHED);
+         count < CANDIDATE_BATCH && has_room(start + done, end); done += STRIDE) {
+        uint64_t bits = filter_stride(start + done, words, &apostrophes);
 
-        /* Few strides hold over two. Always writing two avoids a mispredicted branch. */
+        list_bits(places + count, bits, done);
         count += count_bits(bits);
-        do {
-#pragma GCC unroll 2
-            for (int i = 0; i < 2; i++, bits &= bits - 1)
-                *out++ = stride + first_bit_if_any(bits);
-        } while (G_UNLIKELY(bits != 0));
     }
-    *at = stride;
+    candidates->searched = start + done;
+    if (marks_bits(apostrophes, 0) != 0)
+        candidates->plain_from = candidates->searched;
     return count;
 }
 
 void candidates_search(TagCandidates *candidates, const char *at, const char *end,
                        const Words *words, bool skips_absolute)
 {
-    const char *searched = MAX(candidates->searched, at);
-    const char *places[MOST_CANDIDATES];
+    const char *start = candidates->searched = MAX(candidates->searched, at);
+    guint32 places[MOST_CANDIDATES + LIST_SPARE];
     WordUse uses[MOST_CANDIDATES];
-    size_t listed = list_places(places, &searched, end, words);
+    size_t listed = list_places(candidates, end, words, places);
     size_t named = 0;
     TagCandidate *out = candidates->items;
 
     for (size_t i = 0; i < listed; i++) {
-        places[named] = places[i];
-        uses[named] = find_use(places[i], words);
-        named += uses[named] != 0;
+        guint32 place = places[i];
+        WordUse use = find_use(start + place, words);
+
+        places[named] = place;
+        uses[named] = use;
+        named += use != 0;
     }
     for (size_t i = 0; i < named; i++) {
-        if (is_candidate(places[i], end, uses[i], skips_absolute)) {
-            *out++ = (TagCandidate){step_back(at, places[i]), places[i]};
-            at = places[i];
+        const char *place = start + places[i];
+
+        if (is_candidate(place, end, uses[i], skips_absolute)) {
+            *out++ = (TagCandidate){step_back(at, place, candidates->plain_from), place};
+            at = place;
         }
     }
-    if (!has_room(searched, end))
-        *out++ = (TagCandidate){step_back(at, searched), end};
-    candidates->searched = searched;
+    if (!has_room(candidates->searched, end))
+        *out++ = (TagCandidate){step_back(at, candidates->searched, candidates->plain_from), end};
     candidates->next = 0;
     candidates->count = (size_t)(out - candidates->items);
 }

@@ -12,9 +12,9 @@
 #include "bytes/wide.h"
 #include "scan/html/names.h"
 
-/* A search ends once it has this many, and the last stride can add 32 and the end of the text. */
+/* A search ends once it has this many. Its last stride and the end of the text add some more. */
 #define CANDIDATE_BATCH 24
-#define MOST_CANDIDATES (CANDIDATE_BATCH + 34)
+#define MOST_CANDIDATES (CANDIDATE_BATCH + STRIDE)
 
 typedef struct {
     const char *start; /* unless the reader is past it, this is between tags */
@@ -23,7 +23,8 @@ typedef struct {
 
 /* The next few candidates. Finding many at once lets the processor work on several together. */
 typedef struct {
-    const char *searched; /* how far */
+    const char *searched;   /* how far */
+    const char *plain_from; /* from here to there, no apostrophe can open a value */
     size_t next;
     size_t count;
     TagCandidate items[MOST_CANDIDATES];
@@ -33,6 +34,7 @@ typedef struct {
 static inline void candidates_init(TagCandidates *candidates, Span document)
 {
     candidates->searched = span_skip(document, STRIDE).data;
+    candidates->plain_from = candidates->searched;
     candidates->next = 0;
     candidates->count = 1;
     candidates->items[0] = (TagCandidate){document.data, candidates->searched};

@@ -149,11 +149,12 @@ static inline size_t html_name_row(const NameIndex *index, guint64 key, size_t l
     return index->rows[(key + length) * index->multiplier >> (64 - NAME_SLOT_BITS)];
 }
 
-static inline bool html_name_matches(const HtmlName *known, guint64 key, Span name)
+/* @row if it is that of @known, and otherwise 0. A branch here would have to wait for two loads. */
+static inline size_t html_confirm_row(size_t row, const HtmlName *known, guint64 key, Span name)
 {
-    if (G_UNLIKELY(name.length > 8))
-        return known->key == key && span_equal_nocase(name, (Span){known->text, known->length});
-    return (known->key == key) & (known->length == name.length);
+    if (G_UNLIKELY(name.length > 8) && !span_equal_nocase(name, (Span){known->text, known->length}))
+        return 0;
+    return row & (0 - (size_t)(((known->key ^ key) | (known->length ^ name.length)) == 0));
 }
 
 static inline const Element *html_find_element(Span name, const char *end)
@@ -162,7 +163,7 @@ static inline const Element *html_find_element(Span name, const char *end)
     size_t row = html_name_row(&html_element_index, key, name.length);
     bool is_vml = (key & 0xFFFF) == ('v' | ':' << 8);
 
-    return &html_elements[html_name_matches(&html_elements[row].name, key, name) ? row : is_vml];
+    return &html_elements[is_vml ? 1 : html_confirm_row(row, &html_elements[row].name, key, name)];
 }
 
 /* The row of html_attributes for @name. */
@@ -171,5 +172,5 @@ static inline size_t html_find_attribute(Span name, const char *end)
     guint64 key = html_name_key(name, end);
     size_t row = html_name_row(&html_attribute_index, key, name.length);
 
-    return html_name_matches(&html_attributes[row].name, key, name) ? row : 0;
+    return html_confirm_row(row, &html_attributes[row].name, key, name);
 }

@@ -119,20 +119,20 @@ ALWAYS_INLINE const char *read_attributes(Window window, const char *at, const c
                                           AttributeSet wanted, Token *tag)
 {
     const char *last_end = at;
-    Attribute *attribute = tag->kept;
+    size_t count = 0;
 
     while ((at = skip_gap(at, end)) < end && *at != '>') {
+        Attribute *attribute = &tag->kept[count];
         Span name = span_between(at, find_name_end(&window, at + 1, end, "=" SPACES "/>"));
         size_t row = html_find_attribute(name, end);
 
+        attribute->rule = &html_attributes[row];
+        attribute->name = name;
+        count += wanted >> row & 1;
+        wanted &= ~((AttributeSet)1 << row);
         at = last_end = read_value(&window, span_end(name), end, attribute);
-        if (wanted >> row & 1) {
-            wanted ^= (AttributeSet)1 << row;
-            attribute->rule = &html_attributes[row];
-            attribute++->name = name;
-        }
     }
-    tag->kept_count = (size_t)(attribute - tag->kept);
+    tag->kept_count = count;
     tag->self_closing = at > last_end && at[-1] == '/';
     return at;
 }

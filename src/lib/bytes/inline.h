@@ -1,0 +1,5 @@
+/* For the few functions where the compiler's own choice costs time or stack. */
+#pragma once
+
+#define ALWAYS_INLINE __attribute__((always_inline)) static inline
+#define NEVER_INLINE __attribute__((noinline)) static
