@@ -98,6 +98,12 @@ def test_photos_past_their_share_of_the_page_are_still_downloads():
     assert (page.count("<img"), page.count("<a download")) == (1, 2)
 
 
+def test_a_large_forwarded_message_is_a_download_beside_its_own_files():
+    inner = multipart("mixed", *(part(kind, bytes(9 << 20), ATTACHED % "a")
+                                 for kind in ("image/png", "application/pdf")))
+    assert view(part("message/rfc822", inner), "--strict").count("<a download") == 3
+
+
 def test_copies_of_nested_messages_leave_room_for_the_content():
     message = "Content-Type: message/rfc822\n\n" * 90 + "\n" + "words " * 50_000
     done = run("view", "--strict", input=multipart("mixed", message, "\nlast").encode(), status=65)

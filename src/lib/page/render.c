@@ -8,11 +8,7 @@
 #include "page/shell.h"
 #include "present/present.h"
 
-/*
- * A download of what is also shown is a second copy. These bound the memory that such copies take.
- * Photos past their share are only downloads, so they lose nothing.
- */
-#define MOST_COPIED ((size_t)32 << 20)
+/* A photo that is shown is in the page twice. Those past this much are only downloads. */
 #define MOST_PHOTOS ((size_t)20 << 20)
 
 /* A place in the output, and what is open there. */
@@ -170,16 +166,22 @@ static bool image(Presentation *presentation, const File *file)
     return writer_commit(out, start);
 }
 
+/* A download of what is also shown must leave room for all that is not yet in the page at all. */
 static bool admit_copy(Layout *layout, size_t size)
 {
     Presentation *presentation = &layout->page.presentation;
+    const Call *call = presentation->call;
+    size_t written = writer_since(layout->page.writer, WRITER_START);
+    size_t first_uses = written - MIN(written, layout->copied);
+    size_t to_come = call->input.length - MIN(call->input.length, first_uses);
     size_t encoded = size / 3 * 4;
 
-    if (layout->copied + size > MOST_COPIED || encoded > presentation->repeat_allowance) {
+    if (encoded > presentation->repeat_allowance ||
+        call->memory->used + encoded + to_come / 2 * 3 > call->memory->limit / 8 * 7) {
         problems_add(&presentation->problems, PROBLEM_REPEATS);
         return false;
     }
-    layout->copied += size;
+    layout->copied += encoded;
     presentation->repeat_allowance -= encoded;
     return true;
 }

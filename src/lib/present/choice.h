@@ -20,7 +20,7 @@ Display choice_display(const Part *leaf, Memory *memory);
 /* If the media type of @entity says nothing, the one that its file name suggests; else empty. */
 Span choice_type_by_name(const Entity *entity, Memory *memory);
 
-/* Marks as passed over the alternatives that are worse than the best that really shows something.
+/* Passes over the alternatives that are blank, or worse than the best that really shows something.
  */
 void choice_among_alternatives(Presentation *presentation, const Part *multipart);
 

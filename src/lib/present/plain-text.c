@@ -2,6 +2,7 @@
 
 #include "mime/parameter.h"
 #include "scan/text/bare-url.h"
+#include "scan/text/quote-marks.h"
 #include "scan/text/text.h"
 
 /* Deeper quotes keep their further marks as text. */
@@ -21,18 +22,16 @@ typedef struct {
 /* Takes the quote marks off @line, and counts them. Only fixed text may have spaces among them. */
 static size_t take_quote_marks(Span *line, bool flowed)
 {
-    size_t depth = 0;
-
-    /* This mark was put there by an mbox. */
-    if (span_starts(*line, SPAN(">From ")))
+    /* An indented mark is part of the text, and the one before "From " was put there by an mbox. */
+    if (span_starts(*line, SPAN(">From ")) || (!flowed && !span_starts(*line, SPAN(">"))))
         return 0;
-    while (depth < MAX_QUOTE_DEPTH && span_starts(*line, SPAN(">"))) {
-        *line = span_skip(*line, !flowed && span_starts(*line, SPAN("> >")) ? 2 : 1);
-        depth++;
-    }
-    if ((depth > 0 || flowed) && span_starts(*line, SPAN(" ")))
-        *line = span_skip(*line, 1);
-    return depth;
+
+    const char *end = flowed ? search_any(line->data, span_end(*line), " \t") : span_end(*line);
+    QuoteMarks marks = quote_marks_read(line->data, end, MAX_QUOTE_DEPTH);
+
+    *line = span_between(marks.end, span_end(*line));
+    *line = span_skip(*line, span_starts(*line, SPAN(" ")) ? 1 : 0);
+    return marks.depth;
 }
 
 static void begin_line(PlainText *text)
