@@ -143,12 +143,16 @@ const Charset *charset_jis_supplement(void)
 const Charset *charset_by_label(Span label)
 {
     label = span_trim(label);
-    /* Nearly all mail has one of these. */
-    if (span_equal_nocase(label, SPAN("us-ascii")))
-        return &charsets[ASCII];
-    if (span_equal_nocase(label, SPAN("iso-8859-1")))
-        return &charsets[WINDOWS_1252];
-    for (size_t i = 0; i < G_N_ELEMENTS(charsets) && label.length > 0; i++) {
+    if (label.length == 0)
+        return NULL;
+
+        /* Nearly all mail has the first label of one of the first rows. */
+#pragma GCC unroll 8
+    for (size_t i = 0; i <= ASCII; i++) {
+        if (span_equal_nocase(label, (Span){charsets[i].labels, strcspn(charsets[i].labels, " ")}))
+            return &charsets[i];
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(charsets); i++) {
         if (span_in_list_nocase(label, charsets[i].labels))
             return &charsets[i];
     }
