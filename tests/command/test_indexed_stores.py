@@ -174,7 +174,8 @@ def test_the_index_of_an_mbox_follows_it(mode):
 
 
 @pytest.mark.parametrize("stale", [index((0, 9), size=1), index((3, 9)), b"SQLite format 3\0",
-                                   INDEX + b"@$${2{@[1:^80(^84=0)"])
+                                   INDEX + b"@$${2{@[1:^80(^84=0)"],
+                         ids=["size", "offset", "format", "cut short"])
 def test_an_index_that_is_wrong_is_not_made_to_look_right(stale):
     write_profile({f"{LOCAL}/Inbox": BOX, f"{LOCAL}/Inbox.msf": stale})
     convert("--in-place", "p")

@@ -6,6 +6,7 @@
 #include "mailbox/thunderbird.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 
 /* What takes the place of an mbox's own extension, as In.toc does for In.mbx. */
 #define INDEX_EXTENSIONS "toc idx ind index"
@@ -17,7 +18,7 @@ static struct {
     char *path;
     GPtrArray *names;
 } listings[2];
-G_LOCK_DEFINE_STATIC(listings);
+static pthread_mutex_t listings_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 static int compare_names(const void *left, const void *right)
 {
@@ -141,12 +142,12 @@ char *companion_find(const char *path)
                                 ? g_strndup(name, (size_t)(strrchr(name, '.') + 1 - name))
                                 : NULL;
 
-    G_LOCK(listings);
+    pthread_mutex_lock(&listings_mutex);
     char *found = find_after(directory, hidden + 1, NULL);
     if (found == NULL)
         found = find_after(directory, hidden, NULL);
     if (found == NULL && stem != NULL)
         found = find_after(directory, stem, INDEX_EXTENSIONS);
-    G_UNLOCK(listings);
+    pthread_mutex_unlock(&listings_mutex);
     return found;
 }

@@ -8,6 +8,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #define LIST_NAME ":list"
@@ -25,7 +26,7 @@ struct Keywords {
     Descriptor lock_directory; /* or -1 */
     KeywordsUse use;
 
-    GMutex mutex; /* for what follows, and for the files */
+    pthread_mutex_t mutex; /* for what follows, and for the files */
     Lock lock;
     GHashTable *entries; /* by name; NULL until they are read */
     /* The folder and the list as the entries have them. */
@@ -49,14 +50,14 @@ Keywords *keywords_open(int maildir, const char *path, KeywordsUse use)
                    .use = use,
                    .lock_directory = use == KEYWORDS_LIVE ? open_directory(maildir, "tmp") : -1,
                    .lock = LOCK_INIT};
-    g_mutex_init(&keywords->mutex);
+    pthread_mutex_init(&keywords->mutex, NULL);
     return keywords;
 }
 
 void keywords_free(Keywords *keywords)
 {
     g_clear_pointer(&keywords->entries, g_hash_table_unref);
-    g_mutex_clear(&keywords->mutex);
+    pthread_mutex_destroy(&keywords->mutex);
     descriptor_close(&keywords->fd);
     descriptor_close(&keywords->lock_directory);
     g_free(keywords->path);
@@ -230,14 +231,14 @@ static bool copy_entry(Keywords *keywords, const char *from, const char *to, GEr
 KeywordsHold *keywords_hold(Keywords *keywords)
 {
     if (keywords != NULL)
-        g_mutex_lock(&keywords->mutex);
+        pthread_mutex_lock(&keywords->mutex);
     return keywords;
 }
 
 void keywords_release(KeywordsHold *keywords)
 {
     lock_release(&keywords->lock);
-    g_mutex_unlock(&keywords->mutex);
+    pthread_mutex_unlock(&keywords->mutex);
 }
 
 /* Courier rewrites the list only while it holds tmp/courier.lock. */

@@ -79,9 +79,14 @@ static bool require_new_name(const Change *change, const Sign *sign,
 static bool hold_profile(const Change *change, G_GNUC_UNUSED const Sign *sign,
                          G_GNUC_UNUSED const char *found, GError **error)
 {
-    if (change->intent == INTENT_COPY)
-        return thunderbird_check_local(&change->store, error);
-    return thunderbird_hold(&change->store, change->intent != INTENT_PREVIEW, error);
+    static const ThunderbirdNeed needs[] = {
+        [INTENT_PREVIEW] = THUNDERBIRD_CLOSED,
+        [INTENT_COPY] = THUNDERBIRD_LOCAL,
+        [INTENT_IN_PLACE] = THUNDERBIRD_LOCKED,
+        [INTENT_OVERWRITE] = THUNDERBIRD_LOCKED,
+    };
+
+    return thunderbird_prepare(&change->store, needs[change->intent], error);
 }
 
 /* A change in place keeps the index up to date. After any other, Thunderbird must make a new one.

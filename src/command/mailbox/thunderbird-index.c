@@ -9,6 +9,7 @@
 #include "mime/field.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #define MESSAGE_SCOPE SPAN("ns:msg:db:row:scope:msgs:all")
@@ -153,6 +154,9 @@ static bool header_has_flags(const Index *index, const Row *row, Span message)
 
 static bool header_has_tags(const Row *row, Span message)
 {
+    if (row->values[COLUMN_TAGS].length == 0)
+        return true;
+
     g_autofree char *tags = mork_unescape(row->values[COLUMN_TAGS]);
     g_auto(GStrv) words = g_strsplit(tags, " ", 0);
     Span keys = mbox_find_field(message, SPAN("\nx-mozilla-keys:"));
@@ -331,7 +335,7 @@ struct ThunderbirdSizes {
     char *name;
     bool syncs;
 
-    GMutex mutex;
+    pthread_mutex_t mutex;
     Index index;
     GHashTable *rows; /* by file name; NULL until the index has been read */
 };
@@ -341,7 +345,7 @@ ThunderbirdSizes *thunderbird_sizes_new(int directory, const char *name, bool sy
     ThunderbirdSizes *sizes = g_new(ThunderbirdSizes, 1);
 
     *sizes = (ThunderbirdSizes){directory, g_strdup(name), syncs, .index.fd = -1};
-    g_mutex_init(&sizes->mutex);
+    pthread_mutex_init(&sizes->mutex, NULL);
     return sizes;
 }
 
@@ -354,7 +358,7 @@ static void forget_index(ThunderbirdSizes *sizes)
 void thunderbird_sizes_free(ThunderbirdSizes *sizes)
 {
     forget_index(sizes);
-    g_mutex_clear(&sizes->mutex);
+    pthread_mutex_destroy(&sizes->mutex);
     g_free(sizes->name);
     g_free(sizes);
 }
@@ -413,11 +417,11 @@ bool thunderbird_sizes_set(ThunderbirdSizes *sizes, const char *name, guint64 si
 {
     if (sizes == NULL)
         return true;
-    g_mutex_lock(&sizes->mutex);
+    pthread_mutex_lock(&sizes->mutex);
 
     bool is_set = set_size(sizes, name, size, error);
     if (!is_set)
         forget_index(sizes);
-    g_mutex_unlock(&sizes->mutex);
+    pthread_mutex_unlock(&sizes->mutex);
     return is_set;
 }

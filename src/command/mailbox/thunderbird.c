@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -40,7 +41,7 @@ typedef struct {
 
 /* By path. A lock belongs to the process, so they stay until that ends. */
 static GHashTable *profiles;
-static GMutex profiles_mutex;
+static pthread_mutex_t profiles_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 char *thunderbird_find_index(const Spellings *store)
 {
@@ -317,25 +318,28 @@ static bool hold(Profile *profile, bool locks, GError **error)
            (locks ? lock_profile(profile, error) : check_unlocked(profile, error));
 }
 
-bool thunderbird_check_local(const Spellings *store, GError **error)
+static bool hold_all(const GPtrArray *users, bool locks, GError **error)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&profiles_mutex);
-    g_autoptr(GPtrArray) users = find_users(store);
-
-    return check_local(users, store, error);
-}
-
-bool thunderbird_hold(const Spellings *store, bool locks, GError **error)
-{
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&profiles_mutex);
-    g_autoptr(GPtrArray) users = find_users(store);
-    bool is_held = check_local(users, store, error);
-
     if (users->len == 0)
         return refuse(error, "it has an index of Thunderbird's, but no profile was found to lock; "
                              "convert it into a new archive, or move its .msf file away if no "
                              "Thunderbird uses it");
-    for (guint i = 0; is_held && i < users->len; i++)
-        is_held = hold(users->pdata[i], locks, error);
-    return is_held;
+    for (guint i = 0; i < users->len; i++) {
+        if (!hold(users->pdata[i], locks, error))
+            return false;
+    }
+    return true;
+}
+
+bool thunderbird_prepare(const Spellings *store, ThunderbirdNeed need, GError **error)
+{
+    pthread_mutex_lock(&profiles_mutex);
+
+    g_autoptr(GPtrArray) users = find_users(store);
+    bool is_ready =
+        check_local(users, store, error) &&
+        (need == THUNDERBIRD_LOCAL || hold_all(users, need == THUNDERBIRD_LOCKED, error));
+
+    pthread_mutex_unlock(&profiles_mutex);
+    return is_ready;
 }

@@ -15,14 +15,15 @@
 char *thunderbird_find_index(const Spellings *store);
 bool thunderbird_has_index(const Spellings *store);
 
-/* Fails if @store is the copy of a folder on a server. */
-bool thunderbird_check_local(const Spellings *store, GError **error);
+/* Each includes the ones before it. */
+typedef enum {
+    THUNDERBIRD_LOCAL,  /* the store is no copy of a folder on a server */
+    THUNDERBIRD_CLOSED, /* there is a profile that uses it, and none such is running */
+    THUNDERBIRD_LOCKED, /* this process holds their locks until it ends */
+} ThunderbirdNeed;
 
-/*
- * Locks each profile that uses @store until this process ends; or, unless @locks, only sees that it
- * could. The error gives the reason and the remedy, but not the path.
- */
-bool thunderbird_hold(const Spellings *store, bool locks, GError **error);
+/* The error gives the reason and the remedy, but not the path. */
+bool thunderbird_prepare(const Spellings *store, ThunderbirdNeed need, GError **error);
 
 /* Moves the @times of an mbox that has changed but kept its size, so that Thunderbird notices. */
 void thunderbird_outdate(struct stat *times);
