@@ -137,7 +137,6 @@ class Firefox(Marionette):
                     ${width}px; min-height: ${height}px; max-height: ${height}px`;
                 gBrowser.selectedBrowser.getBoundingClientRect();""", *self.window)
         is_served = str(path).startswith("http://127.0.0.1:")
-        self.call("WebDriver:Navigate", url="about:blank")
         self.call("WebDriver:Navigate", url=path if is_served else Path(path).resolve().as_uri())
 
     def evaluate(self, expression):

@@ -20,22 +20,24 @@
     "--basemail-offset:calc(1 - var(--basemail-lift))"
 #define POSITIONED "--basemail-position:absolute;--basemail-lift:0;"
 
-typedef struct {
-    Span property;
-    Span value; /* without "!important" */
-} Declaration;
-
-static Declaration read_declaration(Span text)
+/* The property that @declaration starts with. */
+static Span property_of(Span declaration)
 {
-    const char *end = span_end(text);
-    const char *colon = search_byte(text.data, end, ':');
-    const char *value = colon < end ? colon + 1 : end;
-    const char *name = colon;
+    const char *end = span_end(declaration);
+    const char *name = skip_spaces(declaration.data, end);
 
-    while (name > text.data && byte_is_space(name[-1]))
-        name--;
-    return (Declaration){span_between(css_word_start(text.data, name), name),
-                         span_trim(span_between(value, search_any(value, end, ";}!")))};
+    if (name < end && *name == '/')
+        return css_take_significant(&declaration).source;
+    return span_between(name, search_word_end(name, end, "-"));
+}
+
+/* Without "!important" */
+static Span value_of(Span declaration, Span property)
+{
+    const char *end = span_end(declaration);
+    Span value = span_skip(span_between(search_byte(span_end(property), end, ':'), end), 1);
+
+    return span_trim(span_between(value.data, search_any(value.data, end, ";}!")));
 }
 
 unsigned box_style_pixels(Span length)
@@ -62,13 +64,15 @@ unsigned box_style_pixels(Span length)
 
 Span box_style_find(Span declarations, const char *property)
 {
+    Span wanted = span_of_string(property);
     Span value = SPAN("");
 
     while (declarations.length > 0) {
-        Declaration declaration = read_declaration(css_take_statement(&declarations));
+        Span declaration = css_take_statement(&declarations);
+        Span name = property_of(declaration);
 
-        if (span_equal_nocase(declaration.property, span_of_string(property)))
-            value = declaration.value;
+        if (span_equal_nocase(name, wanted))
+            value = value_of(declaration, name);
     }
     return value;
 }
@@ -110,9 +114,8 @@ static Span replace_pixels(Span text, Span value, const char *before, const char
 
 void box_style_append_declaration(Span text, Span block, Buffer *out)
 {
-    Declaration found = read_declaration(text);
-    Span name = found.property;
-    Span value = found.value;
+    Span name = property_of(text);
+    Span value = name.length <= strlen("min-width") ? value_of(text, name) : SPAN("");
 
     if (span_equal_nocase(name, SPAN("position"))) {
         if (span_in_list_nocase(value, "absolute fixed") && can_float(block)) {

@@ -22,11 +22,31 @@
 typedef struct {
     const UrlSupplier *supplier;
     Buffer *out;
+    Span property;
+    Span text;
     Span rest;
+    const char *image_set_end;
+
+    /* These are found at the first URL. */
     CssToken subject;  /* the property, or the keyword of an at-rule */
     const char *value; /* where the first token of the property's value starts, or NULL */
-    const char *image_set_end;
 } Statement;
+
+static void find_subject(Statement *statement)
+{
+    Span rest = statement->text;
+
+    if (statement->property.length > 0) {
+        statement->subject = (CssToken){CSS_WORD, statement->property, statement->property};
+    } else {
+        statement->subject = css_take_significant(&rest);
+
+        CssToken colon = css_take_significant(&rest);
+        if (statement->subject.kind != CSS_WORD || !css_token_is_delimiter(&colon, ':'))
+            return;
+    }
+    statement->value = css_take_significant(&rest).source.data;
+}
 
 static void append_string(const CssToken *token, Buffer *out)
 {
@@ -48,12 +68,14 @@ static void supply_url(const Statement *statement, const CssToken *token, Role r
     statement->supplier->append_url(&reference, statement->supplier->data, statement->out);
 }
 
-static void append_url(const Statement *statement, const CssToken *token)
+static void append_url(Statement *statement, const CssToken *token)
 {
     const CssToken *subject = &statement->subject;
     bool is_local = span_starts(token->value, SPAN("#"));
     Buffer *out = statement->out;
 
+    if (subject->kind == CSS_END)
+        find_subject(statement);
     if (subject->kind == CSS_AT_KEYWORD && css_token_is(subject, "namespace")) {
         append_string(token, out);
     } else if (is_local && token->source.data == statement->value &&
@@ -193,34 +215,32 @@ static void append_token(Statement *statement, const CssToken *token, CssTokenKi
         buffer_append(out, token->source);
 }
 
-static void find_subject(Statement *statement, Span property)
+/* Copies up to the next token that may need a change, and says whether there was anything. */
+static bool copy_plain_tokens(Statement *statement)
 {
     Span rest = statement->rest;
+    const char *end = span_end(rest);
+    const char *mark = search_any(rest.data, end, "(\"'/@<&\\");
 
-    if (property.length > 0) {
-        statement->subject = (CssToken){CSS_WORD, property, property};
-    } else {
-        statement->subject = css_take_significant(&rest);
-
-        CssToken colon = css_take_significant(&rest);
-        if (statement->subject.kind != CSS_WORD || !css_token_is_delimiter(&colon, ':'))
-            return;
-    }
-    statement->value = css_take_significant(&rest).source.data;
+    if (mark < end && byte_is_one_of(*mark, "(\\"))
+        mark = css_word_start(rest.data, mark);
+    buffer_append(statement->out, span_between(rest.data, mark));
+    statement->rest = span_between(mark, end);
+    return mark > rest.data;
 }
 
 void disarm_statement(Span property, Span text, const UrlSupplier *supplier, Buffer *out)
 {
-    Statement statement = {supplier, out, text, .image_set_end = text.data};
-    CssTokenKind before = CSS_SPACE;
+    Statement statement = {supplier, out, property, text, text, .image_set_end = text.data};
 
-    /* Without these there are only tokens that are written as they are. */
-    if (search_any(text.data, span_end(text), "(\"'/@<&") == span_end(text)) {
-        buffer_append(out, text);
-        return;
-    }
-    find_subject(&statement, property);
-    for (CssToken token; (token = css_take_token(&statement.rest)).kind != CSS_END;
-         before = token.kind)
+    for (CssTokenKind before = CSS_SPACE;;) {
+        if (copy_plain_tokens(&statement))
+            before = CSS_SPACE;
+        if (statement.rest.length == 0)
+            return;
+
+        CssToken token = css_take_token(&statement.rest);
         append_token(&statement, &token, before);
+        before = token.kind;
+    }
 }

@@ -89,6 +89,7 @@ static void append_disarmed(Sheet *sheet, Span css, Buffer *out)
     UrlSupplier supplier = {append_url, sheet};
 
     while (css.length > 0 && writer_has_room_for(page_of(sheet->source)->writer, out->length)) {
+        buffer_append(out, css_take_plain_statements(&css));
         sheet->lacks_image = false;
         disarm_statement(sheet->property, css_take_statement(&css), &supplier, out);
         if (sheet->lacks_image && sheet->styles->boxed && sheet->property.length == 0) {
@@ -144,7 +145,7 @@ static void append_adapted(Sheet *sheet, Span css, Buffer *out)
     Styles *styles = sheet->styles;
     Span block = span_head(css, 0);
 
-    while (css.length > 0 && writer_has_room_for(page_of(sheet->source)->writer, out->length)) {
+    while (css.length > 0) {
         if (styles->boxed && !sheet->is_attribute && move_font_face(sheet, &css))
             continue;
         if (styles->boxed && css.data >= span_end(block))

@@ -60,7 +60,7 @@ static bool starts_escape(const char *at, const char *end)
 static const char *skip_word(const char *at, const char *end)
 {
     for (;; at = skip_escape(at, end)) {
-        while (at < end && is_name_byte(*at))
+        while ((at = search_word_end(at, end, "-_")) < end && (*at & 0x80) != 0)
             at++;
         if (!starts_escape(at, end))
             return at;
@@ -206,10 +206,26 @@ Span css_take_statement(Span *rest)
 
     while ((mark = search_any(rest->data, end, "{};\"'/\\(<")) < end &&
            !byte_is_one_of(*mark, "{};")) {
+        /* Of the parentheses, only that of url() can hide anything. */
+        if (*mark == '(' && (mark == rest->data || byte_lower(mark[-1]) != 'l')) {
+            *rest = span_between(mark + 1, end);
+            continue;
+        }
         *rest = span_between(css_word_start(rest->data, mark), end);
         while (rest->data <= mark)
             css_take_token(rest);
     }
     *rest = span_between(mark < end ? mark + 1 : end, end);
     return span_between(start, rest->data);
+}
+
+Span css_take_plain_statements(Span *rest)
+{
+    const char *start = rest->data;
+    const char *stop = search_any(start, span_end(*rest), "\"'/\\(@<&");
+
+    while (stop > start && !byte_is_one_of(stop[-1], "{};"))
+        stop--;
+    *rest = span_between(stop, span_end(*rest));
+    return span_between(start, stop);
 }
