@@ -141,20 +141,22 @@ static const char *find_image_set_end(Span rest)
     }
 }
 
-/* The end counts, since some browsers end a token inside such text as "U+Aurl(". */
+static bool ends_nocase(Span name, Span ending)
+{
+    return span_equal_nocase(span_skip(name, name.length - MIN(name.length, ending.length)),
+                             ending);
+}
+
+/*
+ * The end counts, since some browsers end a token inside such text as "U+Aurl(". With type(),
+ * attr() reads an attribute as CSS.
+ */
 static bool may_make_url(Span name)
 {
-    static const char endings[][sizeof "image-set"] = {"url", "src", "image", "image-set"};
-
-    for (size_t i = 0; i < G_N_ELEMENTS(endings); i++) {
-        Span ending = span_of_string(endings[i]);
-
-        if (span_equal_nocase(span_skip(name, name.length - MIN(name.length, ending.length)),
-                              ending))
-            return true;
-    }
-    /* With type(), attr() reads an attribute as CSS. */
-    return span_in_list_nocase(name, "type filter -webkit-filter target-*");
+    return ends_nocase(name, SPAN("url")) || ends_nocase(name, SPAN("src")) ||
+           ends_nocase(name, SPAN("image")) || ends_nocase(name, SPAN("image-set")) ||
+           ends_nocase(name, SPAN("filter")) || span_starts_nocase(name, SPAN("target-")) ||
+           span_equal_nocase(name, SPAN("type"));
 }
 
 static void append_function(Statement *statement, const CssToken *function)
@@ -167,14 +169,14 @@ static void append_function(Statement *statement, const CssToken *function)
 
         buffer_append(out, SPAN("type("));
         append_string(&type, out);
+    } else if (has_plain_name(function) && !may_make_url(function->value)) {
+        buffer_append(out, function->source);
     } else if (css_token_is(function, "image-set -webkit-image-set") &&
                (end = find_image_set_end(statement->rest)) != NULL) {
         statement->image_set_end = end;
         buffer_append(out, SPAN("image-set("));
-    } else if (!has_plain_name(function) || may_make_url(function->value)) {
-        buffer_append(out, SPAN(DISARMED "("));
     } else {
-        buffer_append(out, function->source);
+        buffer_append(out, SPAN(DISARMED "("));
     }
 }
 

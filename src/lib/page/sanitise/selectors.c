@@ -1,5 +1,6 @@
 #include "page/sanitise/selectors.h"
 
+#include "bytes/search.h"
 #include "page/sanitise/allowed.h"
 #include "page/sanitise/box-style.h"
 #include "scan/css/token.h"
@@ -47,13 +48,35 @@ static void append_element(Span name, bool boxed, bool is_nested, Buffer *out)
     buffer_append(out, name);
 }
 
+/* Most of a selector is classes and combinators. A class with an escape is left for its token. */
+static Span take_classes(Span *rest)
+{
+    const char *start = rest->data;
+    const char *end = span_end(*rest);
+    const char *at = start;
+
+    while (at < end && (byte_is_space(*at) || byte_is_one_of(*at, ".,>{"))) {
+        const char *next = *at == '.' ? search_word_end(at + 1, end, "-_") : at + 1;
+
+        if (*at == '.' && next < end && (*next == '\\' || (guchar)*next >= 0x80))
+            break;
+        at = next;
+    }
+    *rest = span_between(at, end);
+    return span_between(start, at);
+}
+
 void selectors_append(Span selectors, bool boxed, SelectedAttributes *selected, Buffer *out)
 {
     char before = ' '; /* the last delimiter, if nothing but space has followed */
     bool in_brackets = false;
     size_t depth = 0;
 
-    for (CssToken token; (token = css_take_token(&selectors)).kind != CSS_END;) {
+    while (selectors.length > 0) {
+        if (!byte_is_one_of(before, ".:["))
+            buffer_append(out, take_classes(&selectors));
+
+        CssToken token = css_take_token(&selectors);
         bool is_word = token.kind == CSS_WORD;
 
         if (is_word && before == '[')

@@ -155,7 +155,9 @@ static CssToken read_word(const char *start, const char *end)
         return token_of(CSS_WORD, start, stop, value);
 
     CssToken function = token_of(CSS_FUNCTION, start, stop + 1, value);
-    return css_token_is(&function, "url") ? read_url(function, end) : function;
+    bool is_url = span_equal_nocase(value, SPAN("url")) ||
+                  (search_backslash(name, stop) < stop && css_token_is(&function, "url"));
+    return is_url ? read_url(function, end) : function;
 }
 
 static CssToken read_token(Span rest)
