@@ -100,8 +100,8 @@ ALWAYS_INLINE const char *search_back(const char *start, const char *at, const c
 
 /* The last quotation mark of one kind before some place. */
 typedef struct {
-    const char *at; /* NULL if there is none */
-    bool may_open_value;
+    const char *at;     /* NULL if there is none */
+    const char *opener; /* the same if it may open a value, and otherwise NULL */
 } Quote;
 
 /* Moves @quote back until it comes before @at. */
@@ -110,8 +110,9 @@ ALWAYS_INLINE void find_quote(Quote *quote, const char *start, const char *at, c
     if (quote->at == NULL || quote->at < at)
         return;
     quote->at = search_back(start, at, mark);
-    quote->may_open_value =
-        quote->at != NULL && span_end(span_trim_end(span_between(start, quote->at)))[-1] == '=';
+    quote->opener = NULL;
+    if (quote->at != NULL && span_end(span_trim_end(span_between(start, quote->at)))[-1] == '=')
+        quote->opener = quote->at;
 }
 
 /*
@@ -121,17 +122,14 @@ ALWAYS_INLINE void find_quote(Quote *quote, const char *start, const char *at, c
  */
 ALWAYS_INLINE const char *step_back(const char *start, const char *at, const char *plain_from)
 {
-    Quote double_quote = {at, false};
-    Quote single_quote = {start < plain_from ? at : NULL, false};
+    Quote double_quote = {at, NULL};
+    Quote single_quote = {start < plain_from ? at : NULL, NULL};
 
     for (const char *close; (close = search_back(start, at, ">")) != NULL;) {
         find_quote(&double_quote, start, close, "\"");
         find_quote(&single_quote, start, close, "'");
-        if (double_quote.may_open_value)
-            at = double_quote.at;
-        else if (single_quote.may_open_value)
-            at = single_quote.at;
-        else
+        at = double_quote.opener != NULL ? double_quote.opener : single_quote.opener;
+        if (G_LIKELY(at == NULL))
             return close + 1;
     }
     return start;
