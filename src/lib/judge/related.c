@@ -45,6 +45,8 @@ static Span resolve(Related *related, const Base *base, Span url)
 
 static Span to_ascii(Related *related, Span url)
 {
+    if (url_is_ascii(url))
+        return url;
     related->ascii.length = 0;
     url_append_ascii(&related->ascii, url);
     return buffer_span(&related->ascii);

@@ -85,7 +85,7 @@ static const EscapeSyntax *syntax_of(Layer layer, Place place)
     return layer != LAYER_ENTITIES || place.attribute != QUOTING_NONE ? &entity_syntax : NULL;
 }
 
-__attribute__((noinline)) static Span unescape_layers(Reading *reading, Span text)
+Span reading_unescape(Reading *reading, Span text)
 {
     if (!reading->has_buffers)
         set_up_buffers(reading);
@@ -97,19 +97,6 @@ __attribute__((noinline)) static Span unescape_layers(Reading *reading, Span tex
         text = reading->layers[layer].text;
     }
     return text;
-}
-
-void reading_decode(Reading *reading, Span raw, Place place)
-{
-    /* These are the bytes with which an escape of any layer starts, and those of tags. */
-    bool has_escape = search_unprintable_or(raw.data, span_end(raw), " &\\<>") < span_end(raw);
-
-    reading->place = place;
-    reading->first = LAYER_COUNT;
-    if (has_escape)
-        raw = unescape_layers(reading, raw);
-    reading->url = raw;
-    reading->written = raw;
 }
 
 void reading_straighten_slashes(Reading *reading)

@@ -35,7 +35,21 @@ static inline void reading_init(Reading *reading, Memory *memory)
 
 void reading_clear(Reading *reading);
 
-void reading_decode(Reading *reading, Span raw, Place place);
+/* Undoes every layer of escapes in @text, for reading_decode(). */
+Span reading_unescape(Reading *reading, Span text);
+
+static inline void reading_decode(Reading *reading, Span raw, Place place)
+{
+    /* These are the bytes with which an escape of any layer starts, and those of tags. */
+    bool has_escape = search_unprintable_or(raw.data, span_end(raw), " &\\<>") < span_end(raw);
+
+    reading->place = place;
+    reading->first = LAYER_COUNT;
+    if (has_escape)
+        raw = reading_unescape(reading, raw);
+    reading->url = raw;
+    reading->written = raw;
+}
 
 /* If this is false, the raw bytes are printable ASCII without "<" or ">", and are the URL. */
 static inline bool reading_has_escapes(const Reading *reading)
