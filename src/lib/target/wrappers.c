@@ -166,7 +166,7 @@ static bool append_held(const Wrapper *wrapper, Span text, Buffer *out)
         Authority link = authority_of_url(url);
 
         is_safe = (link.is_web || span_equal_nocase(scheme, SPAN("ftp"))) &&
-                  url.data[MIN(scheme.length + 1, url.length - 1)] == '/' && link.host.length > 0 &&
+                  span_starts(span_skip(url, scheme.length), SPAN(":/")) && link.host.length > 0 &&
                   !whatwg_refuses(span_between(link.user_info.data - 2, link.rest.data));
     }
     if (!is_safe)
