@@ -28,7 +28,7 @@ static BasemailKind kind_of_link_element(const Token *tag)
 static BasemailKind kind_in_tag(const Token *tag, Span attribute)
 {
     const AttributeRule *rule =
-        &html_attributes[html_find_attribute(attribute, span_end(tag->source))];
+        &html_attributes[html_find_attribute(attribute, span_end(attribute))];
 
     if (rule->kind != BASEMAIL_KIND_OTHER)
         return rule->kind;
@@ -48,7 +48,7 @@ BasemailKind reference_kind(const Reference *reference)
     case LANGUAGE_HEADER:
         return BASEMAIL_KIND_HEADER;
     case LANGUAGE_HTML:
-        if (reference->tag == NULL)
+        if (reference->tag == NULL || reference->name.length == 0)
             return reference->role == ROLE_HYPERLINK ? BASEMAIL_KIND_LINK : BASEMAIL_KIND_IMAGE;
         return kind_in_tag(reference->tag, reference->name);
     case LANGUAGE_CSS:
