@@ -4,8 +4,6 @@
 #include "scan/css/token.h"
 
 #define MAX_PIXELS 100000
-/* This bounds the work for a block that sets its position again and again. */
-#define MAX_BLOCK 2048
 
 /*
  * An absolute element adds nothing to the height of a box, and would be cut off. A float that takes
@@ -85,10 +83,12 @@ static bool has_offset(Span block, const char *side)
 }
 
 /* A float can stand in only for an element that is placed from the top left. */
-static bool can_float(Span block)
+static bool can_float(Span *unread)
 {
-    return block.length <= MAX_BLOCK &&
-           (!has_offset(block, "right") || has_offset(block, "left")) &&
+    Span block = *unread;
+
+    *unread = span_skip(block, block.length);
+    return (!has_offset(block, "right") || has_offset(block, "left")) &&
            (!has_offset(block, "bottom") || has_offset(block, "top")) &&
            !span_starts(box_style_find(block, "margin-top"), SPAN("-")) &&
            !span_starts(box_style_find(block, "margin"), SPAN("-"));
@@ -112,7 +112,7 @@ static Span replace_pixels(Span text, Span value, const char *before, const char
     return span_between(span_end(value), span_end(text));
 }
 
-void box_style_append_declaration(Span text, Span block, Buffer *out)
+void box_style_append_declaration(Span text, Span *block, Buffer *out)
 {
     Span name = property_of(text);
     Span value = name.length <= strlen("min-width") ? value_of(text, name) : SPAN("");

@@ -115,8 +115,11 @@ static bool move_font_face(Sheet *sheet, Span *rest)
         return false;
 
     CssToken brace = css_take_significant(&after);
+    if (!css_token_is_delimiter(&brace, '{'))
+        return false;
+
     const char *close = search_any(after.data, span_end(after), "{}");
-    if (!css_token_is_delimiter(&brace, '{') || close == span_end(after) || *close != '}')
+    if (close == span_end(after) || *close != '}')
         return false;
 
     g_auto(Buffer) rule = buffer_new(page->presentation.call->memory);
@@ -155,7 +158,7 @@ static void append_adapted(Sheet *sheet, Span css, Buffer *out)
         if (span_ends(statement, SPAN("{")))
             append_prelude(styles, statement, out);
         else if (styles->boxed)
-            box_style_append_declaration(statement, block, out);
+            box_style_append_declaration(statement, &block, out);
         else
             buffer_append(out, statement);
     }
