@@ -224,10 +224,14 @@ Span css_take_statement(Span *rest)
 Span css_take_plain_statements(Span *rest)
 {
     const char *start = rest->data;
-    const char *stop = search_any(start, span_end(*rest), "\"'/\\(@<&");
+    const char *end = span_end(*rest);
+    const char *stop = start;
 
+    while ((stop = search_any_far(stop, end, "\"'/\\(@<&")) < end &&
+           span_ends(span_between(start, stop + 1), SPAN("var(")))
+        stop++;
     while (stop > start && !byte_is_one_of(stop[-1], "{};"))
         stop--;
-    *rest = span_between(stop, span_end(*rest));
+    *rest = span_between(stop, end);
     return span_between(start, stop);
 }
