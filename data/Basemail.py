@@ -6,7 +6,17 @@ from typing import Any, NamedTuple
 from gi.module import get_introspection_module
 from gi.repository import GLib
 
-__all__ = ["list_entities", "list_references", "read_header", "render_page", "rewrite", "visit"]
+__all__ = [
+    "find_body",
+    "list_entities",
+    "list_references",
+    "read_header",
+    "render_page",
+    "render_text",
+    "rewrite",
+    "visit",
+    "visit_shown",
+]
 
 _library = get_introspection_module("Basemail")
 
@@ -137,3 +147,19 @@ def render_page(options: Any, input: Any, flags: Any = 0) -> Any:
     """Returns the page, and what it lacks or None."""
     page, omissions = _library.render_page(options, _as_input(input), flags)
     return _Rendering(_Content(page.get_data()), omissions)
+
+
+def render_text(options: Any, input: Any, shown: Any = 0, width: int = 0, flags: Any = 0) -> Any:
+    """Returns the text in UTF-8, and what it lacks or None."""
+    text, omissions = _library.render_text(options, _as_input(input), shown, width, flags)
+    return _Rendering(_Content(text.get_data()), omissions)
+
+
+def visit_shown(options: Any, input: Any, shown: Any, on_reference: Callback, *data: Any) -> Any:
+    callbacks = _Callbacks()
+    guarded = callbacks.guard(on_reference, data)
+    return callbacks.call(_library.visit_shown, options, _as_input(input), shown, guarded)
+
+
+def find_body(options: Any, input: Any, flags: Any = 0) -> Any:
+    return _library.find_body(options, _as_input(input), flags)

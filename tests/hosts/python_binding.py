@@ -66,6 +66,20 @@ class Binding(unittest.TestCase):
         self.assertIsNone(omissions)
         self.assertIsInstance(page, bytes)
 
+    def test_what_is_shown(self):
+        options, shown = Basemail.Options.new(), []
+        moves = Basemail.Map.new()
+        moves.add_rule("http://a/ https://b/")
+        options.set_map(moves)
+        text, _ = Basemail.render_text(options, MESSAGE)
+        Basemail.visit_shown(options, MESSAGE, 0, shown.append)
+        self.assertTrue(text.endswith(b"[1] https://b/g\n"))
+        self.assertEqual([(it.host, it.wrappers) for it in shown], [("b", [])])
+        self.assertEqual(Basemail.find_body(None, MESSAGE), "1")
+
+        options.set_shown_link_func(lambda it: "https://c/")
+        self.assertIn(b"[1] https://c/\n", Basemail.render_text(options, MESSAGE)[0])
+
     def test_objects_say_what_they_are(self):
         self.assertEqual(
             repr(Basemail.list_references(None, MESSAGE)[0]),
