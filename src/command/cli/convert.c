@@ -75,7 +75,7 @@ static bool preview(Settings *settings, char **paths, GError **error)
         run->task.work = task_preview;
     else
         progress_start(run, paths, g_strv_length(paths), false);
-    read_each(run, paths, &output);
+    preview_each(run, paths, &output);
     return output_flush(&output, error);
 }
 

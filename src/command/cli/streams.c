@@ -26,7 +26,7 @@ bool stdout_close(Output *output, GError **error)
 
 typedef bool (*Reader)(Run *run, const char *path, Output *output, GError **error);
 
-static void read_with(Reader reader, Run *run, char **paths, Output *output)
+static void read_each(Reader reader, Run *run, char **paths, Output *output)
 {
     do {
         g_autoptr(GError) failure = NULL;
@@ -37,9 +37,9 @@ static void read_with(Reader reader, Run *run, char **paths, Output *output)
     } while (!run->is_over && *paths != NULL && *++paths != NULL);
 }
 
-void read_each(Run *run, char **paths, Output *output)
+void preview_each(Run *run, char **paths, Output *output)
 {
-    read_with(mail_preview, run, paths, output);
+    read_each(mail_preview, run, paths, output);
 }
 
 void change_each(Run *run, char **paths)
@@ -62,7 +62,7 @@ int stdout_list(Settings *settings, char **paths)
         settings->run.count = task_rewrite;
     if (settings->verbose)
         settings_count_all(settings);
-    read_with(mail_read, &settings->run, paths, &output);
+    read_each(mail_read, &settings->run, paths, &output);
     stdout_close(&output, &error);
     if (settings->verbose)
         summary_print(&settings->run.totals, true);

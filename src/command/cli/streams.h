@@ -13,7 +13,7 @@ bool stdout_close(Output *output, GError **error);
 
 /* Reads each of @paths for a dry run, or standard input if there is none. A path that fails is
  * named. */
-void read_each(Run *run, char **paths, Output *output);
+void preview_each(Run *run, char **paths, Output *output);
 
 /* Changes each of @paths in place. A path that fails is named. */
 void change_each(Run *run, char **paths);

@@ -29,7 +29,7 @@ static bool undo(Settings *settings, char **paths, GError **error)
         g_auto(Output) output;
 
         stdout_open(&output);
-        read_each(run, paths, &output);
+        preview_each(run, paths, &output);
         return stdout_close(&output, error);
     }
     if (operand_path(paths[0]) == NULL)
