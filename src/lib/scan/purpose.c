@@ -48,8 +48,12 @@ BasemailKind reference_kind(const Reference *reference)
     case LANGUAGE_HEADER:
         return BASEMAIL_KIND_HEADER;
     case LANGUAGE_HTML:
-        if (reference->tag == NULL || reference->name.length == 0)
-            return reference->role == ROLE_HYPERLINK ? BASEMAIL_KIND_LINK : BASEMAIL_KIND_IMAGE;
+        if (reference->role == ROLE_HYPERLINK &&
+            (reference->tag == NULL || reference->name.length == 0 ||
+             span_equal(reference->name, SPAN("href"))))
+            return BASEMAIL_KIND_LINK;
+        if (reference->tag == NULL)
+            return reference->role == ROLE_IMPORT ? BASEMAIL_KIND_STYLE : BASEMAIL_KIND_IMAGE;
         return kind_in_tag(reference->tag, reference->name);
     case LANGUAGE_CSS:
         return reference->role == ROLE_IMPORT ? BASEMAIL_KIND_STYLE
