@@ -147,3 +147,12 @@ def test_the_manual_names_every_wrapper_and_parameter():
     assert len(wrappers) > 20 and len(parameters) > 20
     assert [name for name in wrappers if name not in page] == []
     assert [name for name in parameters if f"`{name}`" not in page] == []
+
+
+def test_a_page_asks_the_archive_for_the_same_copies_as_a_rewrite():
+    data = b"Date: 1 Jan 2020 00:00 +0000\nContent-Type: text/html\n\n"
+    data += b"<link rel=stylesheet href=http://a/s><img src=http://a/i><a href=http://a/l>l</a>"
+    page = run("view", "--remote", "--wayback", input=data).stdout.decode()
+    assert re.findall(r"20200101000000(\w*)/http://a/(.)", page) == [
+        ("cs_", "s"), ("im_", "i"), ("", "l")
+    ]

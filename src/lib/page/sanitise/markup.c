@@ -136,7 +136,7 @@ static bool is_style_sheet(const Token *tag)
 /* No link element is ever written, because some open a connection whatever the policy says. */
 static void write_link(MarkupWriter *writer, const Token *tag)
 {
-    Reference reference = attribute_reference(keyword_of(tag, SPAN("href")), ROLE_RESOURCE);
+    Reference reference = attribute_reference(keyword_of(tag, SPAN("href")), ROLE_IMPORT);
     AttributeWriter *shared = &writer->attributes;
 
     if (!is_style_sheet(tag) || reference.raw.length == 0)
