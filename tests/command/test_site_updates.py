@@ -298,6 +298,12 @@ def test_a_site_of_format_1_is_opened_whole():
         path.name for path in names - {gone}}
 
 
+def test_a_site_of_format_1_knows_its_mail_after_a_conversion():
+    shutil.copytree(FIXTURE / "site", SITE)
+    convert("--map", "http://example.org https://new.example", FIXTURE / "Inbox", "Inbox")
+    assert publish(source="Inbox")["added"] == 0 and pages_with('"https://new.example/b"')
+
+
 @pytest.mark.parametrize("source", ["mail", "mail/box"])
 @pytest.mark.parametrize("at", [1, 4])
 def test_a_failed_write_leaves_no_new_site(source, at):

@@ -28,7 +28,7 @@ bool address_read_first(Span value, Buffer *name, Buffer *address)
 
     const char *end = span_end(value);
     const char *at = value.data;
-    const char *next = NULL;
+    const char *next = end;
     bool opens_group = span_has(value, ';');
     bool is_address = false; /* the words so far are one, as they have an "@" */
     size_t group_length = 0;
@@ -57,7 +57,7 @@ bool address_read_first(Span value, Buffer *name, Buffer *address)
     Span words = span_trim(span_skip(buffer_span(name), group_length));
     if (at < end && *at == '<') {
         buffer_append(address, span_trim(span_between(at + 1, next)));
-        comment = span_trim(span_between(MIN(next + 1, end), end));
+        comment = span_trim(span_skip(span_between(next, end), 1));
         comment = span_starts(comment, SPAN("("))
                       ? span_between(comment.data, field_skip_comment(comment.data, end))
                       : SPAN("");

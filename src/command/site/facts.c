@@ -2,8 +2,8 @@
 
 #include "call/options.h"
 #include "mime/date.h"
+#include "mime/field.h"
 #include "mime/header-text.h"
-#include "mime/header.h"
 #include "site/address.h"
 
 #define LONGEST_LINE 500
@@ -11,9 +11,20 @@
 #define MOST_ANCESTORS 20
 #define DATE_LENGTH 14
 
+typedef enum {
+    FROM,
+    TO,
+    CC,
+    SUBJECT,
+    MESSAGE_ID,
+    REFERENCES,
+    IN_REPLY_TO,
+    WANTED_COUNT
+} Wanted;
+
 typedef struct {
     const Message *message;
-    Span header;
+    Span values[WANTED_COUNT]; /* of the first field of each name */
     Buffer *out;
     Buffer text;
     size_t hosts; /* where they start in the output */
@@ -43,10 +54,24 @@ void facts_append_line(Span text, Buffer *out)
     append_cut(text, LONGEST_LINE, out);
 }
 
-static Span value_of(const Describing *describing, const char *name)
+static void read_values(Describing *describing, Span header)
 {
-    return span_head(field_value(header_find_field(describing->header, span_of_string(name))),
-                     describing->message->options->limits.header_size);
+    static const Span names[] = {SPAN_INIT("from"),       SPAN_INIT("to"),
+                                 SPAN_INIT("cc"),         SPAN_INIT("subject"),
+                                 SPAN_INIT("message-id"), SPAN_INIT("references"),
+                                 SPAN_INIT("in-reply-to")};
+
+    for (Wanted wanted = 0; wanted < WANTED_COUNT; wanted++)
+        describing->values[wanted] = SPAN("");
+    while (header.length > 0) {
+        Span field = layout_take_field(&header);
+
+        for (Wanted wanted = 0; wanted < WANTED_COUNT; wanted++) {
+            if (describing->values[wanted].length == 0 && field_is(field, names[wanted]))
+                describing->values[wanted] =
+                    span_head(field_value(field), describing->message->options->limits.header_size);
+        }
+    }
 }
 
 /* Appends @raw, from the header, decoded. */
@@ -68,10 +93,10 @@ static void append_people(Describing *describing)
     Buffer *out = describing->out;
     g_auto(Buffer) name = buffer_new(out->memory);
     g_auto(Buffer) address = buffer_new(out->memory);
-    Span to = value_of(describing, "to");
-    Span copies = value_of(describing, "cc");
+    Span to = describing->values[TO];
+    Span copies = describing->values[CC];
 
-    address_read_first(value_of(describing, "from"), &name, &address);
+    address_read_first(describing->values[FROM], &name, &address);
     append_text(describing, buffer_span(name.length > 0 ? &name : &address), LONGEST_LINE);
     end_fact(describing);
 
@@ -164,7 +189,7 @@ static Span find_parent(Span in_reply_to, bool has_references)
 
 static void append_ancestry(Describing *describing, Span own, const Identity *stand_in)
 {
-    Span references = value_of(describing, "references");
+    Span references = describing->values[REFERENCES];
     Span ids[MOST_ANCESTORS + 1];
     size_t count = 0;
 
@@ -174,7 +199,7 @@ static void append_ancestry(Describing *describing, Span own, const Identity *st
             memmove(ids + 1, ids + 2, (--count - 1) * sizeof *ids);
     }
 
-    Span parent = find_parent(value_of(describing, "in-reply-to"), count > 0);
+    Span parent = find_parent(describing->values[IN_REPLY_TO], count > 0);
     if (parent.length > 0 && (count == 0 || !span_equal(parent, ids[count - 1])))
         ids[count++] = parent;
     for (size_t i = 0; i < count; i++) {
@@ -191,8 +216,11 @@ static void append_ancestry(Describing *describing, Span own, const Identity *st
 void facts_append(const Message *message, const Layout *layout, const Identity *identity,
                   Buffer *out)
 {
-    Describing describing = {message, layout->header, out, buffer_new(out->memory), 0};
-    Span id_field = value_of(&describing, "message-id");
+    Describing describing = {message, .out = out, .text = buffer_new(out->memory)};
+
+    read_values(&describing, layout->header);
+
+    Span id_field = describing.values[MESSAGE_ID];
     Span rest = id_field;
     Span id = take_id(&rest);
     MailDate date;
@@ -200,7 +228,7 @@ void facts_append(const Message *message, const Layout *layout, const Identity *
     if (layout->header.length > 0 && date_of_message(message->text, &date))
         date_append(date.time, "%Y%m%d%H%M%S", out);
     end_fact(&describing);
-    append_text(&describing, value_of(&describing, "subject"), LONGEST_LINE);
+    append_text(&describing, describing.values[SUBJECT], LONGEST_LINE);
     end_fact(&describing);
     append_people(&describing);
     /* Past a limit, the links that came before it can still be found. */

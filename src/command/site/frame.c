@@ -82,6 +82,7 @@ static void find_neighbours(const Lists *lists, const Letter *letter, Neighbours
     guint size = letter->thread->thread_size;
     guint shown = size <= LONGEST_WHOLE_THREAD ? size : 2 * REACH + 1;
     guint start = MIN(MAX(letter->thread_index, first + REACH) - REACH, first + size - shown);
+    guint end = start + shown;
 
     found->previous = letter->date_index > 0 ? by_date->pdata[letter->date_index - 1] : NULL;
     found->next =
@@ -92,14 +93,16 @@ static void find_neighbours(const Lists *lists, const Letter *letter, Neighbours
     if (letter->parent != NULL && letter->parent != letter->thread &&
         letter->parent->thread_index < start)
         found->thread[found->count++] = letter->parent;
-    for (guint i = start; i < start + shown; i++)
+    for (guint i = start; i < end; i++)
         found->thread[found->count++] = list_row(lists->sections[SECTION_THREADS], i);
     for (const Letter *reply = letter->first_reply;
          reply != NULL && found->count < G_N_ELEMENTS(found->thread); reply = reply->next_sibling) {
-        if (reply->thread_index >= start + shown)
+        if (reply->thread_index >= end) {
             found->thread[found->count++] = reply;
+            end = reply->thread_index + 1;
+        }
     }
-    found->goes_on = found->thread[found->count - 1]->thread_index + 1 < first + size;
+    found->goes_on = end < first + size;
 }
 
 static bool follows_gap(const Neighbours *neighbours, guint index)

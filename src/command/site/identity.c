@@ -12,7 +12,7 @@
 #include <xxhash.h>
 
 #define SHA256_SIZE 32
-#define OUTLINE_SIZE 2048
+#define OUTLINE_SIZE 400
 #define OUTLINE_PARTS 32
 
 static SharedLibrary gnutls = {.file = SONAME_GNUTLS};
