@@ -14,7 +14,7 @@ from pathlib import Path
 
 import mail
 from inputs import Inputs
-from measure import Command, Timer, after, run, shell, timed
+from measure import Command, Timer, after, making, run, shell, timed
 from report import Report
 
 UPDATED = 100_000
@@ -67,15 +67,10 @@ def publishing(basemail: Path, source: Path, site: str | Path) -> Command:
     return [basemail, "convert", "-q", "--to", "html", source, site]
 
 
-def first_build(command: Command) -> Timer:
-    """An earlier site is only moved aside, because ext4 is slow to make files after deletions."""
-    return after(shell('[ ! -e site ] || mv site "$(mktemp -d -p .)"'), timed(command))
-
-
-def site_rows(report: Report, inputs: Inputs, basemail: Path) -> None:
+def rows(report: Report, inputs: Inputs, basemail: Path) -> None:
     def against_mhonarc() -> tuple[Timer, Timer]:
         theirs = shell('mkdir site; mhonarc -quiet -thread -outdir site "$1"', inputs.once())
-        return first_build(publishing(basemail, inputs.once(), "site")), first_build(theirs)
+        return making("site", publishing(basemail, inputs.once(), "site")), making("site", theirs)
 
     @cache
     def update(kind: str) -> tuple[Timer, Timer]:
@@ -88,7 +83,7 @@ def site_rows(report: Report, inputs: Inputs, basemail: Path) -> None:
             source.add(1)
             return after(["true"], timed(command))()
 
-        return with_one_more, first_build(publishing(basemail, source.path, "site"))
+        return with_one_more, making("site", publishing(basemail, source.path, "site"))
 
     report.table("Sites")
     report.faster("A site of all the messages", "MHonArc", against_mhonarc, least=15)
