@@ -115,6 +115,7 @@ void quoted_printable_decode(Span source, Buffer *out)
     for (size_t done = 0; room != NULL && done < source.length; done += STRIDE) {
         Decoded decoded = decode_stride(source.data + done, span_end(source), &overhang);
 
+        stride_prefetch(room + made, NEAR_AHEAD);
         pack(room + made, decoded.bytes, decoded.kept);
         made += count_bits(decoded.kept);
     }

@@ -120,6 +120,7 @@ void quoted_printable_translate_edits(Span source, Span decoded, Edits *edits)
     Span last = {NULL, 0}; /* the text of the last edit, unless it needed more than encoding */
     Edits encoded = edits_new(edits->text.memory);
 
+    buffer_reserve(&encoded.list, edits->list.length);
     for (size_t i = 0; i < edits_count(edits); i++) {
         const Edit *edit = edits_get(edits, i);
         Span text = edits_text(edits, edit);
