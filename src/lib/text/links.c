@@ -8,6 +8,8 @@
 /* What is kept of a link's text, to compare it with the URL and to list it. */
 #define LONGEST_TEXT 800
 #define LONGEST_NAME 40
+/* Chromium opens no longer one. */
+#define LONGEST_URL (2 << 20)
 /* Besides its bytes, a URL takes this much memory, and as much again for its note. */
 #define NOTE_COST 32
 
@@ -45,6 +47,8 @@ void links_begin(Links *links, const Source *source, const Referent *referent)
 
     links_end(links);
     links_spend(links, url.length);
+    if (url.length > LONGEST_URL)
+        return;
     /* Chromium saves a link within a page as an absolute URL. */
     if (url.length == 0 || *url.data == '#' ||
         (referent->part == source->part && span_has(url, '#')))
