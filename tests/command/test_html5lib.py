@@ -122,13 +122,17 @@ def found_by_html5lib(markup):
     return [(where, re.sub("[\t\r\n]", "", url.strip(CONTROLS))) for where, url in found]
 
 
-def found_by_basemail(documents):
+def list_links(documents):
     header = FROM + b"Content-Type: text/html; charset=utf-8\nContent-Length: %d\n\n"
     encoded = [document.encode() for document in documents]
     Path("box").write_bytes(b"".join(header % len(each) + each + b"\n" for each in encoded))
+    return links("box")
+
+
+def found_by_basemail(documents):
     found = defaultdict(list)
-    for link in links("box"):
-        if link["where"] != "base@href":
+    for link in list_links(documents):
+        if link["where"] not in ("base@href", "text"):
             found[link["message"] - 1].append((link["where"], link["raw"]))
     return found
 
@@ -166,6 +170,33 @@ def test_every_attribute_on_every_element():
 
 def test_generated_markup():
     assert compare([generate(random.Random(seed)) for seed in range(3000)]) > 1000
+
+
+def shown_text(element):
+    """The text that is in no hyperlink and in no element that hides it."""
+    hiding = ("script", "style", "title", "iframe", "noembed")
+    is_link = element.tag == "a" and "href" in element.attrib
+    if is_link or element.tag in hiding or not isinstance(element.tag, str):
+        return ""
+    inner = (f"{shown_text(child)} {child.tail or ''}" for child in element)
+    return " ".join([element.text or "", *inner])
+
+
+def test_urls_in_visible_text():
+    """Each link is closed at once, since a browser would open it again around later text."""
+    pieces = [*NOISE, "<a href=g>http://no/</a>", "<img alt=' http://no/ '>", "<plaintext>"]
+    pieces += [" http://a/?b&amp;c ", " http:&#47;/d/ "] * 6
+    dices = map(random.Random, range(1000))
+    documents = ["".join(dice.choices(pieces, k=10)) for dice in dices]
+    url = re.compile(r"http://\w+/(?:\?b[&;\w]*)?")
+    ours = defaultdict(list)
+    for link in list_links(documents):
+        if link["where"] == "text":
+            ours[link["message"] - 1].append(link["url"])
+    for number, document in enumerate(documents):
+        text = shown_text(html5lib.parse(document, namespaceHTMLElements=False))
+        assert url.findall(" ".join(ours[number])) == url.findall(text), document
+    assert sum(map(len, ours.values())) > 500
 
 
 def test_mail(mail_files):

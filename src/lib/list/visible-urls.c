@@ -30,18 +30,18 @@ void visible_urls_init(VisibleUrls *urls, Markup markup, const AsciiView *view)
     pass_signs_before(urls, markup.text.data);
 }
 
-static void scan_text(const VisibleUrls *urls, Span written, const Sink *sink)
+static void scan_text(const VisibleUrls *urls, Span written, bool has_entities, const Sink *sink)
 {
     g_auto(Buffer) storage = buffer_new(sink->memory);
     Unescaped text;
 
-    unescape(&text, &entity_syntax, written, &storage);
+    unescape(&text, has_entities ? &entity_syntax : NULL, written, &storage);
 
     TextScanner scanner = text_scanner_new(text.text, urls->rules, sink);
     scanner.emitter.outer = &text;
-    /* That is the place in which character references are read. */
-    scanner.emitter.reference.place =
-        (Place){.language = LANGUAGE_HTML, .attribute = QUOTING_DOUBLE};
+    /* Character references are read only in a place that is an attribute. */
+    scanner.emitter.reference.place = (Place){
+        .language = LANGUAGE_HTML, .attribute = has_entities ? QUOTING_DOUBLE : QUOTING_NONE};
     scanner.emitter.reference.role = ROLE_HYPERLINK;
     text_scanner_scan_bare(&scanner, text.text);
 }
@@ -82,10 +82,10 @@ void visible_urls_scan_before(VisibleUrls *urls, const Reference *next, const Si
 
         html_reader_next(&urls->reader, &token);
         if (is_shown && urls->first_sign < span_end(token.text_before))
-            scan_text(urls, token.text_before, sink);
+            scan_text(urls, token.text_before, true, sink);
         if (is_shown && token.kind == TOKEN_START_TAG &&
             span_in_list_nocase(token.name, "textarea xmp plaintext"))
-            scan_text(urls, token.content, sink);
+            scan_text(urls, token.content, span_equal_nocase(token.name, SPAN("textarea")), sink);
         follow_links(urls, &token);
         if (urls->first_sign < urls->reader.at)
             pass_signs_before(urls, urls->reader.at);
