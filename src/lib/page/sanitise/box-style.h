@@ -26,9 +26,9 @@ unsigned box_style_pixels(Span length);
 /* The value that the last of the @declarations gives @property; empty if none does. */
 Span box_style_find(Span declarations, const char *property);
 
-/* Appends a @declaration, which is one of those in @block. That is emptied once it has been read.
+/* Appends the @text of a declaration in @block. That is emptied once it has been read.
  */
-void box_style_append_declaration(Span declaration, Span *block, Buffer *out);
+void box_style_append_declaration(Span text, Span *block, Buffer *out);
 
 /* Appends a media @query, or any text that holds one, as it would match on a light desktop. */
 void box_style_append_query(Span query, Buffer *out);

@@ -60,7 +60,7 @@ void box_tables_open(BoxTables *tables, const Token *tag, Writer *out)
  */
 static void write_print_size(size_t number, size_t width, Writer *out)
 {
-    size_t percent = PAPER_WIDTH * 100 / width;
+    size_t percent = (size_t)PAPER_WIDTH * 100 / width;
     g_autofree char *css = g_strdup_printf(
         "@media print{@layer basemail{[basemail-table=\"%zu\"]{zoom:%zu%%;font-size:16px;%s}}}",
         number, MAX(percent, LEAST_PERCENT),

@@ -46,7 +46,7 @@ void resource_append_css_string(Span text, Buffer *css)
 
 static void put(const Slot *slot, Span url)
 {
-    if (slot->out != NULL)
+    if (slot->css == NULL)
         writer_value(slot->out, url, AS_URL);
     else
         append_css_text(url, slot->css);
@@ -64,7 +64,7 @@ static void put_last(const Slot *slot, Span url)
 static void put_base64(const Slot *slot, Span content)
 {
     put(slot, SPAN(";base64,"));
-    if (slot->out != NULL)
+    if (slot->css == NULL)
         writer_value_base64(slot->out, content);
     else if (writer_has_room_for(slot->page->writer, slot->css->length + content.length / 3 * 4))
         base64_append(slot->css, content);
