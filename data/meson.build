@@ -1,6 +1,6 @@
 import('pkgconfig').generate(
   name: 'basemail',
-  description: 'Makes the relative URLs in e-mail absolute',
+  description: 'Shows, lists and mends the links in e-mail',
   libraries: ['-L${libdir}', '-lbasemail'],
   requires: ['gmime-3.0', 'gobject-2.0'],
 )

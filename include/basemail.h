@@ -1,5 +1,6 @@
 /*
- * libbasemail makes the relative URLs in e-mail absolute and changes nothing else.
+ * libbasemail resolves and mends the links in e-mail and changes nothing else. It also lists them,
+ * and shows a message as a page or as text.
  *
  * The library never exits, uses the network or changes signal handling, and it prints only GLib's
  * warnings about NULL arguments. Any number of threads may call it at once, and may share options
