@@ -175,7 +175,8 @@ def text_of(body):
     except LookupError:
         text = data.decode("latin-1")
     if body.get_content_subtype() == "html":
-        return Page(re.sub("(?si)<noframes>.*?</noframes>|<[a-z][^>]*$", "", text)).text
+        # A remark may follow a link, so its end is the end of a word.
+        return Page(re.sub("(?si)<noframes>.*?</noframes>|<[a-z][^>]*$|</a>", " ", text)).text
     return re.sub("(?ms)^begin [0-7]{3} .*?^end$", "", text)
 
 
