@@ -13,8 +13,10 @@ static inline bool has_room(const char *at, const char *end)
     return end - at >= STRIDE + 2 + BLOCK_SIZE;
 }
 
-/* The bytes of the stride at @at that may follow one of @words, and the "!" of each "<!". Adds to
- * *@apostrophes those that follow no letter. */
+/*
+ * The bytes of the stride at @at that may follow one of @words, and the "!" of each "<!". The
+ * apostrophes that follow no letter are added to *@apostrophes.
+ */
 ALWAYS_INLINE uint64_t filter_stride(const char *at, const Words *words, Marks *apostrophes)
 {
     Stride own = stride_load(at);
@@ -42,7 +44,10 @@ ALWAYS_INLINE uint64_t filter_stride(const char *at, const Words *words, Marks *
     return bits;
 }
 
-/* CSS has no URL without a function or an at-rule, either of which may be escaped. */
+/*
+ * CSS has no URL without a function or an at-rule, either of which may be escaped. The literal
+ * @stops are the closing quotation mark and then the signs of those.
+ */
 ALWAYS_INLINE bool is_plain_style(const char *value, const char *end, const char *stops)
 {
     for (; has_room(value, end); value += STRIDE) {
@@ -68,7 +73,7 @@ ALWAYS_INLINE bool may_hold_url(const char *at, const char *end, WordUse use, bo
            !url_is_absolute((Span){value, BLOCK_SIZE}, URL_RFC3986);
 }
 
-/* The name that ends at @at has this @use, or none. */
+/* Whether the reader must see the name that ends at @at, if it has this @use. */
 ALWAYS_INLINE bool is_candidate(const char *at, const char *end, WordUse use, bool skips_absolute)
 {
     return (use & WORD_ELEMENT) || may_hold_url(at, end, use, skips_absolute);
