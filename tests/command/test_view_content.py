@@ -63,6 +63,11 @@ def test_text_that_belongs_to_no_part_is_shown(message, text, line_end):
     assert words(message.replace("\n", line_end)) == text
 
 
+def test_base64_with_no_blank_line_before_it_is_searched_for_links():
+    message = BASE64.encode() + base64.encodebytes(b"See https://a.example/b")
+    assert run("links", input=message).stdout == b"https://a.example/b\n"
+
+
 def test_a_stray_byte_in_base64_loses_no_data():
     content = bytes(range(256))
     digits = base64.encodebytes(content).decode()

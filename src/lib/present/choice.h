@@ -20,8 +20,7 @@ Display choice_display(const Part *leaf, Memory *memory);
 /* If the media type of @entity says nothing, the one that its file name suggests; else empty. */
 Span choice_type_by_name(const Entity *entity, Memory *memory);
 
-/* Passes over the alternatives that are blank, or worse than the best that really shows something.
- */
+/* Passes over each alternative that is blank, or worse than the best that shows something. */
 void choice_among_alternatives(Presentation *presentation, const Part *multipart);
 
 /* The part that a multipart/related names as its start, or else its first that is no image. */

@@ -28,8 +28,7 @@ static void append_end_of_location(const Entity *entity, Buffer *out)
 }
 
 /* A backslash ends a folder of the sender's, but a slash is as likely to be part of a date. */
-bool files_append_name(G_GNUC_UNUSED const Presentation *presentation, const Part *part,
-                       Buffer *out)
+bool files_append_name(const Part *part, Buffer *out)
 {
     g_auto(Buffer) text = buffer_new(out->memory);
 
@@ -112,7 +111,7 @@ static void open_file_init(OpenFile *open, Presentation *presentation, const Par
     open->name = *description = buffer_new(presentation->call->memory);
     body_decode(&open->body, entity, presentation->call->memory);
     problems_check_body(&presentation->problems, &open->body);
-    if (!files_append_name(presentation, part, &open->name))
+    if (!files_append_name(part, &open->name))
         append_made_up_name(part, &open->name);
     append_type(entity, description);
 

@@ -4,7 +4,7 @@
 #include "present/presentation.h"
 
 /* Appends the name that the sender gave @part, or else the end of its location. False if none. */
-bool files_append_name(const Presentation *presentation, const Part *part, Buffer *out);
+bool files_append_name(const Part *part, Buffer *out);
 
 /* Hands @part to the renderer as an image. False if it is not shown. */
 bool files_show_image(Presentation *presentation, const Part *part);

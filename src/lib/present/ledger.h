@@ -34,8 +34,7 @@ typedef struct {
     Buffer entries; /* of LedgerEntry, by the serial number of the part */
 } Ledger;
 
-/* Makes entries for @root, the outermost part of a tree, and all within it. False without memory.
- */
+/* Makes entries for the tree whose outermost part is @root. False without memory. */
 static inline bool ledger_add_tree(Ledger *ledger, const Part *root)
 {
     size_t size = (root->serial + root->entity->descendants + 1) * sizeof(LedgerEntry);

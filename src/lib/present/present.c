@@ -32,7 +32,7 @@ static void note_name(Presenter *presenter, const Part *part, const char *more)
 {
     g_auto(Buffer) text = buffer_new(presenter->presentation->call->memory);
 
-    if (files_append_name(presenter->presentation, part, &text)) {
+    if (files_append_name(part, &text)) {
         buffer_append(&text, span_of_string(more));
         note(presenter, buffer_span(&text));
     }

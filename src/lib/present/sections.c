@@ -6,8 +6,7 @@
 #include "mime/header.h"
 #include "present/source.h"
 
-/* Rows that are being collected. Their text may move, so until they are done it has only a length.
- */
+/* Rows that are being collected. Their text may move, so for now each has only a length. */
 typedef struct {
     Buffer rows;
     Buffer text;

@@ -1,5 +1,4 @@
-/* What has a heading: a message, whose rows come from its header, and the events of an invitation.
- */
+/* What has a heading: a message, with rows from its header, and the events of an invitation. */
 #pragma once
 
 #include "present/presentation.h"

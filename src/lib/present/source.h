@@ -40,8 +40,7 @@ typedef struct {
 /* Nothing is stored, so even a link that a rewrite would keep, as in signed mail, is resolved. */
 Referent source_resolve(Source *source, const Reference *reference);
 
-/* Whether a click on @url leads to the network or to a well-known program, not to code or a file.
- */
+/* Whether a click on @url leads to the network or a well-known program, not to code or a file. */
 bool url_is_clickable(Span url);
 
 /*

@@ -45,8 +45,7 @@ static Span find_fonts(const Token *tag)
     return html_attribute_value(tag, SPAN("face"));
 }
 
-/* Appends what the HTML text @letters stands for. False if it has an unknown one, or none at all.
- */
+/* Appends what the HTML text @letters stands for. False if one is unknown, or there is none. */
 static bool append_symbols(Span letters, Buffer *out)
 {
     g_auto(Buffer) storage = buffer_new(out->memory);

@@ -5,6 +5,15 @@
 /* The longest of the notices that programs put before the first part has about 300 bytes. */
 #define LONGEST_MIME_NOTICE 500
 
+/* After a line of prose, "Note: ..." is more prose. Only these names resume the header. */
+static bool is_surely_field(Span line)
+{
+    return span_in_list_nocase(field_name(line),
+                               "from to cc bcc date subject sender reply-to in-reply-to references "
+                               "received return-path delivered-to message-id mime-version lines "
+                               "status base archived-at link content-* list-* dkim-* arc-* x-*");
+}
+
 /* The "https:" of a URL looks like the name of a field. */
 static inline bool is_stray(Span line)
 {
@@ -16,21 +25,10 @@ static inline bool is_stray(Span line)
         return false;
     if (field_name(line).length == 0)
         return !span_starts(line, SPAN("From ")) && !span_starts(line, SPAN(">From "));
-    return span_starts(field_value(line), SPAN("//"));
+    return span_starts(field_value(line), SPAN("//")) && !is_surely_field(line);
 }
 
-/* After a line of prose, "Note: ..." is more prose. Only a name such as these resumes the header.
- */
-static bool is_surely_field(Span line)
-{
-    return span_in_list_nocase(field_name(line),
-                               "from to cc bcc date subject sender reply-to in-reply-to references "
-                               "received return-path delivered-to message-id mime-version lines "
-                               "status base archived-at link content-* list-* dkim-* arc-* x-*");
-}
-
-/* The next run of stray lines from field *@index on, which moves past it. Empty if there is none.
- */
+/* The next run of stray lines from field *@index on, which moves past it; empty if none. */
 static Span take_stray_lines(const Entity *entity, size_t *index)
 {
     while (*index < entity->field_count && !is_stray(entity_field_at(entity, *index)))

@@ -12,12 +12,10 @@ typedef void (*LooseTextFunction)(const Part *part, Span text, void *data);
 void loose_text_find_before(const Part *part, LooseTextFunction found, void *data);
 void loose_text_find_after(const Part *part, Memory *memory, LooseTextFunction found, void *data);
 
-/* If the body of @entity starts with no blank line before it, takes that start out of its header.
- */
+/* If no blank line comes before the body of @entity, takes its start out of the header. */
 void loose_text_join_body(Entity *entity);
 
-/* Plain text in the place of a part, so that it can be opened as a Document. It must not be moved.
- */
+/* Text in the place of a part, so that it can be opened as a Document. It must not be moved. */
 typedef struct {
     Entity entity;
     Part part;

@@ -13,8 +13,8 @@ static const char *const sentences[PROBLEM_COUNT] = {
                          "be missing or garbled.",
     [PROBLEM_CONTAINER] = "An invitation, a winmail.dat or an S/MIME file is damaged, so some of "
                           "what it holds may be missing here.",
-    [PROBLEM_LIBRARY] = "An invitation, a winmail.dat or an S/MIME file was not opened, because "
-                        "the library that reads it (libical, libytnef or GnuTLS) is not installed.",
+    [PROBLEM_LIBRARY] = "An invitation or an S/MIME file was not opened, because the library that "
+                        "reads it (libical or GnuTLS) is not installed.",
     [PROBLEM_ABSENT_IMAGE] = "An image is missing here, because it is not in the message.",
     [PROBLEM_ABSENT_FILE] = "A part is missing here, because a mail program took it out of the "
                             "message or never fetched it.",

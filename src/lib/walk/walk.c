@@ -4,6 +4,7 @@
 #include "mime/header.h"
 #include "mime/other-formats.h"
 #include "mime/tree.h"
+#include "scan/text/text.h"
 #include "walk/linkless.h"
 #include "walk/links.h"
 #include "walk/loose-text.h"
@@ -35,6 +36,33 @@ static void find_links_in_loose_text(const Part *part, Span text, void *data)
     find_links_in_text(data, part, text, TEXT_AS_WRITTEN, SYNTAX_TEXT);
 }
 
+/* A line that has a name and a <URL:...> has been scanned as a field, and may be edited as one. */
+static void find_links_before_content(const Part *part, Span text, void *data)
+{
+    const char *start = text.data;
+
+    /* With no blank line before it, a base64 body is all in the header. */
+    if (part->entity->encoding == ENCODING_BASE64 && part->syntax != SYNTAX_NONE &&
+        span_trim(part->entity->body).length == 0) {
+        g_auto(Buffer) content = buffer_new(((LinkFinder *)data)->call->memory);
+
+        base64_decode(text, SPAN("\n"), &content);
+        find_links_in_text(data, part, buffer_span(&content), TEXT_AS_WRITTEN, part->syntax);
+    }
+    for (Span rest = text; rest.length > 0 && text.data < part->entity->body.data;) {
+        Span line = span_take_line(&rest);
+
+        while (rest.length > 0 && byte_is_blank(*rest.data))
+            line.length += span_take_line(&rest).length;
+        if (field_name(line).length > 0 &&
+            search_text_nocase(line.data, rest.data, TEXT_WRAPPER_OPENING) < rest.data) {
+            find_links_in_loose_text(part, span_between(start, line.data), data);
+            start = rest.data;
+        }
+    }
+    find_links_in_loose_text(part, span_between(start, span_end(text)), data);
+}
+
 static bool wants_all_links(const LinkFinder *finder)
 {
     return finder->consumer->only_reads && finder->consumer->link != NULL;
@@ -49,7 +77,7 @@ static bool enter(LinkFinder *finder, const Part *part, const Document *document
         return false;
     links_find_in_header(finder, part);
     if (wants_all_links(finder))
-        loose_text_find_before(part, find_links_in_loose_text, finder);
+        loose_text_find_before(part, find_links_before_content, finder);
     return true;
 }
 
@@ -78,6 +106,11 @@ G_GNUC_NO_INLINE static bool enter_leaf(LinkFinder *finder, const Part *leaf)
 
     g_auto(Document) document;
     document_open(&document, leaf, DOCUMENT_FOR_EDITING, finder->call);
+    /* A rewrite does not read such a body, so its links pin nothing. It does edit the header. */
+    if (leaf->entity->encoding == ENCODING_UNKNOWN) {
+        document.passage.keep = BASEMAIL_REASON_READ_ONLY;
+        document.passage.related = NULL;
+    }
     if (!enter(finder, leaf, &document))
         return false;
     links_find_in_document(finder, &document);
@@ -202,7 +235,7 @@ static void find_pins(LinkFinder *finder, Part *group)
 
     finder->consumer = &judge_only;
     for (Part *part = group + 1; part < part_end(group) && !call_has_failed(finder->call); part++) {
-        if (part->syntax != SYNTAX_NONE) {
+        if (part->syntax != SYNTAX_NONE && part->entity->encoding != ENCODING_UNKNOWN) {
             g_auto(Document) document;
 
             document_open(&document, part, DOCUMENT_FOR_EDITING, finder->call);
@@ -266,8 +299,6 @@ static void part_init(Part *part, const Entity *entity, Surroundings outer, Link
         part->syntax = SYNTAX_FEED_TEXT;
     part->protection = protection_of(entity, outer.protection,
                                      part->scope.base != outer.scope->base, call->options);
-    if (!is_known && part->syntax != SYNTAX_NONE && part->protection.reason == BASEMAIL_REASON_NONE)
-        part->protection.reason = BASEMAIL_REASON_READ_ONLY;
 }
 
 /* Sets up @part and all within it, which follow it in the array. */
@@ -327,7 +358,10 @@ static void walk_message(LinkFinder *finder, Span message, Surroundings outer)
     if (finder->consumer->skips_linkless && outer.part == NULL &&
         message_has_idle_base(finder, tree_root(&tree)))
         return;
-    for (size_t i = 0; finder->consumer->only_reads && i <= tree_root(&tree)->descendants; i++)
+
+    /* A listing says what a rewrite does, so its header must end where the rewriter's does. */
+    bool joins = finder->consumer->only_reads && !wants_all_links(finder);
+    for (size_t i = 0; joins && i <= tree_root(&tree)->descendants; i++)
         loose_text_join_body(BUFFER_ITEMS(&tree.entities, Entity) + i);
     walk_tree(finder, tree_root(&tree), outer);
 }

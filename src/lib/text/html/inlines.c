@@ -221,11 +221,10 @@ static void write_embedded(Composer *composer, const Box *box, Span url)
 {
     Reference reference = attribute_reference(url, ROLE_RESOURCE);
     const Part *part = source_resolve(composer->source, &reference).part;
-    Presentation *presentation = composer->source->presentation;
     Buffer *name = &composer->scratch;
 
     name->length = 0;
-    if (part != NULL && files_append_name(presentation, part, name))
+    if (part != NULL && files_append_name(part, name))
         write_picture(composer, buffer_span(name), box->looks.style);
     else if (part != NULL)
         write_picture(composer, SPAN("image"), box->looks.style);
