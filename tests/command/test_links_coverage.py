@@ -81,7 +81,7 @@ def test_a_part_that_cannot_be_searched_is_named_and_fails_strict(part, cause):
 
 
 def test_other_files_are_named_on_request():
-    data = mixed("Content-Type: image/png\n\nx", f"{DATA}bill.pdf\n\nx")
+    data = mixed("Content-Type: image/png\n\nx", f"{DATA}plain.pdf; name*=utf-8''bill.pdf\n\nx")
     assert run("links", "--strict", input=data).stderr == b""
     told = run("links", "--strict", "--suspicious", input=data).stderr
     assert told.endswith(b"part 2 (bill.pdf) was not searched\n") and told.count(b"\n") == 1

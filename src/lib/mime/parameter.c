@@ -234,8 +234,7 @@ static void append_name(Span parameters, Span name, Buffer *out)
     bool has_sections = false;
     Span plain = find_plain(parameters, name, &has_sections);
 
-    if (has_sections)
-        append_sections(parameters, name, out);
+    append_sections(parameters, name, out);
     if (out->length == 0 && plain.data != NULL)
         append_unquoted(plain, true, out);
 }
