@@ -60,9 +60,12 @@ def destinations(tree):
 
 
 def resolve(destination):
-    """None for one that is empty, is like a template field, or has markup in a "x/../"."""
-    stays = re.search(r"""^$|^\[|[][ ()<>`"'\\].*/\.\.""", destination)
-    return None if stays else urljoin(BASE, destination)
+    return urljoin(BASE, destination) if destination else None
+
+
+def rewrite(destination):
+    """One that is empty or is like a template field stays."""
+    return destination if destination[:1] in ("", "[") else resolve(destination)
 
 
 def as_message(text):
@@ -95,5 +98,5 @@ def test_a_rewrite_changes_the_destinations_and_nothing_else(documents):
     output = run(input=mbox(as_message(text) for text, _ in documents)).stdout
     texts = [each.split(b"\n\n", 1)[1][:-1].decode() for each in output.split(FROM)[1:]]
     for (text, tree), rewritten in zip(documents, texts, strict=True):
-        expected = outline(tree, lambda destination: resolve(destination) or destination)
+        expected = outline(tree, rewrite)
         assert outline(parse(rewritten), str) == expected, text
