@@ -5,8 +5,6 @@
 #include "mime/encoded-words.h"
 #include "mime/field.h"
 
-#include <stdlib.h>
-
 /* Mailers leave out the quotes around "----=_Part", so a bare value is more than a token. */
 static Span take_value(Span *rest)
 {
@@ -71,7 +69,7 @@ static bool names_section(Span found, Span name)
            span_starts_nocase(found, name);
 }
 
-static void collect_sections(Span parameters, Span name, Buffer *sections)
+static void collect_sections(Span parameters, Span name, GArray *sections)
 {
     for (Span found, value; take_parameter(&parameters, &found, &value);) {
         Section section = {0, span_ends(found, SPAN("*")), value};
@@ -80,14 +78,13 @@ static void collect_sections(Span parameters, Span name, Buffer *sections)
             continue;
         for (size_t i = name.length + 1; i < found.length && g_ascii_isdigit(found.data[i]); i++)
             section.number = section.number * 10 + (guint64)(found.data[i] - '0');
-        BUFFER_PUSH(sections, section);
+        g_array_append_val(sections, section);
     }
-    if (sections->length > 0)
-        qsort(sections->data, BUFFER_COUNT(sections, Section), sizeof(Section), compare_sections);
+    g_array_sort(sections, compare_sections);
 }
 
 /* Windows programs quote a path as it is, so in a file name only some backslashes are escapes. */
-static void append_unquoted(Span value, bool is_file_name, Buffer *out)
+static void append_unquoted(Span value, bool is_file_name, GString *out)
 {
     bool is_quoted = span_starts(value, SPAN("\""));
     Span bare = unquote(value);
@@ -97,11 +94,11 @@ static void append_unquoted(Span value, bool is_file_name, Buffer *out)
             (!is_file_name || byte_is_one_of(at[1], "\"\\")))
             at++;
         if (!byte_is_one_of(*at, "\r\n"))
-            buffer_append_byte(out, *at);
+            g_string_append_c(out, *at);
     }
 }
 
-static void append_unescaped(Span text, Buffer *out)
+static void append_unescaped(Span text, GString *out)
 {
     for (const char *at = text.data, *end = span_end(text); at < end; at++) {
         char byte = *at;
@@ -110,7 +107,7 @@ static void append_unescaped(Span text, Buffer *out)
             byte = (char)(g_ascii_xdigit_value(at[1]) << 4 | g_ascii_xdigit_value(at[2]));
             at += 2;
         }
-        buffer_append_byte(out, byte);
+        g_string_append_c(out, byte);
     }
 }
 
@@ -129,35 +126,29 @@ static const Charset *take_charset(Span *value)
 }
 
 /*
- * Appends the value that the sections of @name make: in UTF-8 if they name a charset, and otherwise
- * as it is. A character may be split between two. GMime is not used, because it lets a plain
- * parameter win, needs the charset to come first, and remembers each label that it meets.
+ * Appends the bytes that the sections of @name make, and returns their charset or NULL. A character
+ * may be split between two. The limit on a header field keeps all this small.
  */
-static void append_sections(Span parameters, Span name, Buffer *out)
+static const Charset *append_sections(Span parameters, Span name, GString *out)
 {
-    g_auto(Buffer) list = buffer_new(out->memory);
-    g_auto(Buffer) bytes = buffer_new(out->memory);
+    g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Section));
     const Charset *charset = NULL;
 
-    collect_sections(parameters, name, &list);
+    collect_sections(parameters, name, list);
+    for (guint i = 0; i < list->len; i++) {
+        const Section *section = &g_array_index(list, Section, i);
+        Span bare = unquote(section->value);
 
-    const Section *sections = BUFFER_ITEMS(&list, Section);
-    for (size_t i = 0; i < BUFFER_COUNT(&list, Section); i++) {
-        Span bare = unquote(sections[i].value);
-
-        if (i > 0 && sections[i].number == sections[i - 1].number)
+        if (i > 0 && section->number == section[-1].number)
             continue;
-        if (i == 0 && sections[i].is_encoded)
+        if (i == 0 && section->is_encoded)
             charset = take_charset(&bare);
-        if (sections[i].is_encoded)
-            append_unescaped(bare, &bytes);
+        if (section->is_encoded)
+            append_unescaped(bare, out);
         else
-            append_unquoted(sections[i].value, false, &bytes);
+            append_unquoted(section->value, false, out);
     }
-    if (charset != NULL)
-        charset_append_utf8(out, charset, buffer_span(&bytes));
-    else
-        buffer_append(out, buffer_span(&bytes));
+    return charset;
 }
 
 /* The value as it is written; its data is NULL if there is none. */
@@ -181,14 +172,12 @@ Span parameter_find(Span parameters, Span name, char **decoded)
     if (!has_sections && search_any(value.data, span_end(value), "\\\n") == span_end(value))
         return unquote(value);
 
-    Memory memory = {0};
-    g_auto(Buffer) text = buffer_new(&memory);
-
+    GString *text = g_string_new(NULL);
     if (has_sections)
-        append_sections(parameters, name, &text);
+        append_sections(parameters, name, text);
     else
-        append_unquoted(value, false, &text);
-    *decoded = g_strdup(buffer_string(&text));
+        append_unquoted(value, false, text);
+    *decoded = g_string_free(text, FALSE);
     return span_of_string(*decoded);
 }
 
@@ -231,12 +220,18 @@ const Charset *parameters_declared_charset(const Entity *entity)
 /* A sender who writes both means the plain parameter for readers that know no sections. */
 static void append_name(Span parameters, Span name, Buffer *out)
 {
-    bool has_sections = false;
-    Span plain = find_plain(parameters, name, &has_sections);
+    Span plain = find_plain(parameters, name, &(bool){false});
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    const Charset *charset = append_sections(parameters, name, bytes);
 
-    append_sections(parameters, name, out);
-    if (out->length == 0 && plain.data != NULL)
-        append_unquoted(plain, true, out);
+    if (bytes->len == 0 && plain.data != NULL) {
+        append_unquoted(plain, true, bytes);
+        charset = NULL;
+    }
+    if (charset != NULL)
+        charset_append_utf8(out, charset, (Span){bytes->str, bytes->len});
+    else
+        buffer_append(out, (Span){bytes->str, bytes->len});
 }
 
 /* RFC 2047 forbids encoded-words in a parameter, but Outlook and Gmail write names so. */
