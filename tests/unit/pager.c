@@ -168,6 +168,8 @@ static const Case wrapping[] = {
      "aaaaaaaaaaaaaaaaaaaaaaaaaaaa\na [1]\n" NOTE_A},
     {"a typed bullet", "12) aaaaaaaaaaaaaaa bbbbbbbbbbbbbbb",
      "12) aaaaaaaaaaaaaaa\n    bbbbbbbbbbbbbbb\n"},
+    {"what is no character", "aaaaaaaaaaaaaaaaaaaaaaaaaaaa&#xFFFF;aa",
+     "aaaaaaaaaaaaaaaaaaaaaaaaaaaa\uFFFDa\na\n"},
     {"joiners", "می\u200Cرود a\u200Cb e\u0301", "می\u200Cرود ab e\u0301\n"},
 };
 

@@ -16,6 +16,7 @@ static const struct {
     {0x3164, 0x3164, CHARACTER_FIXED_SPACE}, /* Hangul filler */
     {0xFFA0, 0xFFA0, CHARACTER_FIXED_SPACE}, /* the same at half width */
     {0xFFF0, 0xFFFC, CHARACTER_IGNORED},     /* annotations, and the stand-in for an object */
+    {0xFFFE, 0xFFFF, CHARACTER_CONTROL},     /* no characters; libunibreak 1.1 aborts on the last */
     {0x1D159, 0x1D159, CHARACTER_IGNORED},   /* null notehead */
     {0xE0000, 0xE00FF, CHARACTER_IGNORED},   /* tags */
     {0xE01F0, 0xE0FFF, CHARACTER_IGNORED},   /* reserved as invisible */

@@ -53,15 +53,15 @@ static Span label_of(Composer *composer, const Node *node)
 static void begin_link(Composer *composer, const Box *anchor)
 {
     const Tag *tag = &anchor->node->tag;
-    Span href = node_attribute(anchor->node, SPAN("href"));
+    Attribute href;
 
     links_spend(composer->links, tag->attributes.length);
-    if (href.data == NULL)
+    if (!node_find_attribute(anchor->node, SPAN("href"), &href))
         return;
 
     HtmlReader reader;
     Token token;
-    Reference reference = attribute_reference(href, ROLE_HYPERLINK);
+    Reference reference = attribute_reference(href.value, ROLE_HYPERLINK);
 
     /* Only a listing asks for the tag. The tree has kept too little of it, so it is read again. */
     if (composer->links->watcher != NULL) {
@@ -70,7 +70,7 @@ static void begin_link(Composer *composer, const Box *anchor)
         html_reader_next(&reader, &token);
         reference.tag = &token;
         reference.element = tag->name;
-        reference.name = SPAN("href");
+        reference.name = href.name;
     }
     if (composer->link_end == composer->flow->words)
         flow_space(composer->flow);

@@ -24,15 +24,20 @@ typedef struct {
     size_t reopening_allowance;
 } Tree;
 
+bool node_find_attribute(const Node *node, Span name, Attribute *attribute)
+{
+    for (Span rest = node->tag.attributes; html_take_attribute(&rest, attribute);) {
+        if (span_equal_nocase(attribute->name, name))
+            return true;
+    }
+    return false;
+}
+
 Span node_attribute(const Node *node, Span name)
 {
     Attribute attribute;
 
-    for (Span rest = node->tag.attributes; html_take_attribute(&rest, &attribute);) {
-        if (span_equal_nocase(attribute.name, name))
-            return attribute.value;
-    }
-    return (Span){NULL, 0};
+    return node_find_attribute(node, name, &attribute) ? attribute.value : (Span){NULL, 0};
 }
 
 static Tag implied_tag(Span name)

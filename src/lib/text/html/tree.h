@@ -59,5 +59,8 @@ struct TreeReader {
 
 void tree_read(Markup markup, Memory *memory, TreeReader *reader);
 
-/* The value of the first attribute with the lower-case @name; a span with no data if none. */
+/* Finds the first attribute with the lower-case @name. */
+bool node_find_attribute(const Node *node, Span name, Attribute *attribute);
+
+/* The value of that; a span with no data if none. */
 Span node_attribute(const Node *node, Span name);
