@@ -4,6 +4,7 @@ import email
 import itertools
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -143,3 +144,8 @@ def leaves(data):
     """Python's reading of each part: its type and decoded body."""
     parts = email.message_from_bytes(data).walk()
     return [(part.get_content_type(), part.get_payload(decode=True)) for part in parts]
+
+
+def readme_shows():
+    """What the README says that its first example prints."""
+    return re.search(rb"```console\n.*?\n(.*?)```", (ROOT / "README.md").read_bytes(), re.S)[1]

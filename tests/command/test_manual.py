@@ -3,10 +3,11 @@
 import re
 
 import pytest
-from harness import BUILD, ORIGINAL, REWRITTEN, ROOT, execute, meson_option, run
+from harness import BUILD, ROOT, execute, meson_option, run
 
 HEADER = re.sub(r"/\*.*?\*/", "", (ROOT / "include/basemail.h").read_text(), flags=re.DOTALL)
 FUNCTIONS = set(re.findall(r"\b(basemail_\w+)\(", HEADER))
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 UNINSTRUMENTED = pytest.mark.skipif(
     meson_option("b_coverage") or meson_option("b_sanitize") != "none",
     reason="instrumentation adds symbols",
@@ -46,7 +47,17 @@ def test_each_option_is_in_the_manual():
 
 def test_the_readme_shows_the_samples():
     blocks = dict(re.findall(r"```(\w+)\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL))
-    for other_side, sample in (("+", ORIGINAL), ("-", REWRITTEN)):
-        lines = [line[1:] for line in blocks["diff"].splitlines() if line[:1] != other_side]
-        assert sample.decode().splitlines()[-len(lines):] == lines
+    sample = (ROOT / "samples/reading/club.eml").read_text().splitlines()
+    assert set(blocks["html"].splitlines()) <= set(sample)
     assert (ROOT / "samples/procmail/procmailrc").read_text().endswith(blocks["procmail"])
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_each_link_of_the_manual_leads_somewhere(page):
+    prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(), flags=re.DOTALL)
+    for path, fragment in re.findall(r"\]\(([^)#:]*)#?([^):]*)\)", prose):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if fragment:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert fragment in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings]

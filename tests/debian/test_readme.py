@@ -2,7 +2,7 @@
 
 import re
 
-from harness import REWRITTEN, ROOT
+from harness import ROOT, readme_shows
 
 
 def test_the_readme(pristine, scratch):
@@ -10,4 +10,4 @@ def test_the_readme(pristine, scratch):
     root.add_source("root/basemail")
     commands = re.findall("^scripts/t.*", (ROOT / "README.md").read_text(), re.MULTILINE)
     tried, tested = (root.shell(f"cd /root/basemail; {command}") for command in commands)
-    assert tried.stdout == REWRITTEN and b" passed" in tested.stdout
+    assert tried.stdout.endswith(readme_shows()) and b" passed" in tested.stdout

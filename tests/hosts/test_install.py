@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from harness import NEWSLETTER, REWRITTEN, ROOT, SAMPLES, execute
+from harness import NEWSLETTER, REWRITTEN, ROOT, SAMPLES, execute, readme_shows
 from terminal import terminal
 
 NAMED = (
@@ -79,4 +79,5 @@ def test_the_first_command_of_the_readme(repository):
     """The second is what runs these tests. tests/debian/test_readme.py runs both."""
     shutil.copytree(repository, "clone")
     command = re.search("^scripts/try .*", (ROOT / "README.md").read_text(), re.MULTILINE)[0]
-    assert execute("sh", "-c", command, cwd="clone").stdout == REWRITTEN
+    done = execute("sh", "-c", command, cwd="clone")
+    assert done.stdout.endswith(readme_shows()) and done.stderr == b"Building basemail\n"
