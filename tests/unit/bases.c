@@ -77,8 +77,10 @@ static const Case scopes[] = {
     {"digest", BASE "Content-Type: multipart/digest; boundary=x\n\n--x\n\n" HTML
                     "<a href=[[http://a/b/]]g>\n--x--\n"},
     {"message/global", BASE "Content-Type: message/global\n\nSubject: x\n" RESOLVED},
-    {"message/partial", BASE "Content-Type: message/partial; id=1\n\nSubject: x\n" UNRESOLVED},
-    {"preamble and epilogue", BASE MIXED "<URL:g>\n--x\n" RESOLVED "--x--\n<URL:g>\n"},
+    {"message/partial", BASE "Content-Type: message/partial; id=1\n\nSubject: x\n" UNRESOLVED,
+     .kept = "read-only"},
+    {"preamble and epilogue", BASE MIXED "<URL:g>\n--x\n" RESOLVED "--x--\n<URL:g>\n",
+     .kept = "read-only read-only"},
     {"the element counts for links before it",
      BASE HTML "<a href=[[http://e/]]g><base target=x><base href=http://e/><base href=/z/>"},
     {"a relative element", BASE HTML "<base href=[[http://a/b/]]c/><a href=[[http://a/b/c/]]g>"},
@@ -120,7 +122,8 @@ static const Case protections[] = {
     {"attachment with a base", MIXED "--x\nContent-Disposition: attachment\n" BASE RESOLVED},
     {"attached message", BASE MIXED "--x\nContent-Disposition: attachment\n"
                                     "Content-Type: message/rfc822\n\nSubject: x\n" RESOLVED},
-    {"unknown encoding", BASE "Content-Transfer-Encoding: x-uuencode\n" UNRESOLVED},
+    {"unknown encoding", BASE "Content-Transfer-Encoding: x-uuencode\n" UNRESOLVED,
+     .kept = "read-only"},
 };
 
 int main(void)

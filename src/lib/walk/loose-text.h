@@ -26,5 +26,6 @@ typedef enum {
     TEXT_IN_UTF8,
 } TextOrigin;
 
-/* Returns the part of @stand_in, which has the number of @part, no base, and nothing to clear. */
+/* Returns the part of @stand_in, which has the number and the base of @part, and nothing to clear.
+ */
 const Part *stand_in_init(StandIn *stand_in, const Part *part, Span text, TextOrigin origin);
