@@ -379,9 +379,9 @@ static Move move_from(const BasemailMap *map, guint32 index, Span rest)
 Move map_find(const BasemailMap *map, Span url, const Authority *link, Buffer *scratch)
 {
     if (map->nodes.length == 0)
-        return (Move){MOVE_NONE};
+        return (Move){.kind = MOVE_NONE};
 
-    Move move = link->is_web ? move_from(map, ANY, url) : (Move){MOVE_NONE};
+    Move move = link->is_web ? move_from(map, ANY, url) : (Move){.kind = MOVE_NONE};
     if (map->slots.length == 0)
         return move;
 
