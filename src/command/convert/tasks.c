@@ -15,9 +15,9 @@ bool task_rewrite(Message *message, G_GNUC_UNUSED void *data, GError **error)
         return false;
     for (BasemailReason reason = 0; reason < BASEMAIL_N_REASONS; reason++)
         message->totals->links[reason] += basemail_result_count(result, reason);
-    for (unsigned i = 0; i < BASEMAIL_N_CHANGES; i++)
-        message->totals->changes[i] += basemail_result_count_change(result, 1U << i);
     if (basemail_result_is_changed(result)) {
+        for (unsigned i = 0; i < BASEMAIL_N_CHANGES; i++)
+            message->totals->changes[i] += basemail_result_count_change(result, 1U << i);
         message->totals->changed++;
         message->result = g_steal_pointer(&result);
     }

@@ -173,5 +173,5 @@ const Charset *charset_of_text(Span text, const Charset *declared)
         return &charsets[little_endian ? UTF_16LE : UTF_16BE];
     if (declared == &charsets[UTF_32])
         return &charsets[little_endian ? UTF_32LE : UTF_32BE];
-    return declared == &charsets[ASCII] && !span_is_ascii(text) ? NULL : declared;
+    return declared;
 }

@@ -50,9 +50,16 @@ const Charset *charset_by_label(Span label);
 
 /*
  * The charset of @text, which is said to be in @declared. A byte order mark overrides that.
- * NULL if there is no mark and @declared is NULL, or is ASCII although @text is not.
+ * NULL if there is no mark and @declared is NULL.
  */
 const Charset *charset_of_text(Span text, const Charset *declared);
+
+/* Whether @charset is "us-ascii" or no label at all, and so says nothing of 8-bit bytes in @text.
+ */
+static inline bool charset_is_silent_on(const Charset *charset, Span text)
+{
+    return charset->family == CHARSET_UNDECLARED && !span_is_ascii(text);
+}
 
 /* Whether even ASCII characters take other bytes than their own in @charset. */
 static inline bool charset_is_wide(const Charset *charset)

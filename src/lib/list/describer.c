@@ -153,6 +153,8 @@ static const char *find_charset_name(const Part *part, const Document *document,
             ? content_charset(part, span_head(entity->body, 0), call->options->charset)
             : charset_undeclared();
 
+    if (document != NULL && charset_is_silent_on(charset, document->view.source))
+        return NULL;
     return charset != charset_undeclared() ? charset->name : NULL;
 }
 

@@ -51,10 +51,9 @@ typedef struct {
 static void flush_run(WordRun *run, Buffer *out)
 {
     Span bytes = buffer_span(&run->bytes);
-    const Charset *charset = charset_of_text(bytes, run->charset);
 
     if (bytes.length > 0)
-        run->valid &= charset_append_utf8(out, charset != NULL ? charset : run->charset, bytes);
+        run->valid &= charset_append_utf8(out, charset_of_text(bytes, run->charset), bytes);
     run->bytes.length = 0;
 }
 

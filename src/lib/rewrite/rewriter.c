@@ -249,7 +249,6 @@ void rewrite_input(Span input, const Reviewer *reviewer, Call *call, Rewritten *
     Rewriter rewriter = {
         .consumer = {.wants_baseless = reads_all || options->count_all,
                      .wants_absolute = reads_all || options->strip_base,
-                     .skips_linkless = !reads_all && !options->strip_base,
                      .enter = enter,
                      .link = take_link,
                      .end_field = end_field,

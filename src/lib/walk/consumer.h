@@ -17,8 +17,6 @@ struct Consumer {
     /* Without these, only the relative references that a rewrite could change are reported. */
     bool wants_baseless; /* also those in parts that have no base */
     bool wants_absolute;
-    /* It wants only relative links, and so has no use for a message that has none. */
-    bool skips_linkless;
 
     /*
      * It makes no edits, and so gets what could not be edited as well: the parts in a container,

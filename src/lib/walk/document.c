@@ -9,11 +9,11 @@ const Charset *content_charset(const Part *part, Span content, const Charset *ov
 {
     const Charset *charset = charset_of_text(
         content, override != NULL ? override : parameters_charset(part->entity->parameters));
-
-    if (charset != NULL)
-        return charset;
-
     Syntax syntax = part->syntax;
+    bool may_declare = syntax_is_markup(syntax) || syntax == SYNTAX_CSS;
+
+    if (charset != NULL && !(may_declare && charset_is_silent_on(charset, content)))
+        return charset;
     if (syntax_is_markup(syntax))
         charset = markup_declared_charset((Markup){content, syntax == SYNTAX_XML});
     else if (syntax == SYNTAX_CSS)

@@ -195,34 +195,20 @@ static bool is_worth_scanning(const LinkFinder *finder, const Entity *entity, si
                 span_end(field));
 }
 
-/* The first field of @entity from @index on that is worth scanning, or else no field's index. */
-static size_t find_field(const LinkFinder *finder, const Entity *entity, size_t index,
-                         HeaderKind *kind)
+void links_find_in_header(LinkFinder *finder, const Part *part)
 {
     const BasemailOptions *options = finder->call->options;
+    const Entity *entity = part->entity;
     FieldSet fields =
         options->url_headers != NULL ? ~(FieldSet)0 : entity->named | entity->bracketed;
 
-    for (; (index = field_set_next(fields, index)) < entity->field_count; index++) {
-        *kind = classify(options, entity_field_at(entity, index));
-        if (is_worth_scanning(finder, entity, index, *kind))
-            break;
-    }
-    return index;
-}
-
-bool links_may_be_in_header(const LinkFinder *finder, const Entity *entity)
-{
-    return find_field(finder, entity, 0, &(HeaderKind){0}) < entity->field_count;
-}
-
-void links_find_in_header(LinkFinder *finder, const Part *part)
-{
-    const Entity *entity = part->entity;
-    HeaderKind kind = HEADER_OTHER;
-
     if (!links_are_wanted(finder, part->scope.base))
         return;
-    for (size_t i = 0; (i = find_field(finder, entity, i, &kind)) < entity->field_count; i++)
-        scan_field(finder, part, entity_field_at(entity, i), kind);
+    for (size_t i = 0; (i = field_set_next(fields, i)) < entity->field_count; i++) {
+        Span field = entity_field_at(entity, i);
+        HeaderKind kind = classify(options, field);
+
+        if (is_worth_scanning(finder, entity, i, kind))
+            scan_field(finder, part, field, kind);
+    }
 }

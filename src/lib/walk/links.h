@@ -16,8 +16,5 @@ static inline bool links_are_wanted(const LinkFinder *finder, const Base *base)
                                               finder->call->options->default_scheme != NULL);
 }
 
-/* False if it is plain to see that the header of @entity has no wanted link. */
-bool links_may_be_in_header(const LinkFinder *finder, const Entity *entity);
-
 void links_find_in_header(LinkFinder *finder, const Part *part);
 void links_find_in_document(LinkFinder *finder, Document *document);

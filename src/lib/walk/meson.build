@@ -1,6 +1,5 @@
 library_sources += files(
   'document.c',
-  'linkless.c',
   'links.c',
   'loose-text.c',
   'part.c',

@@ -5,7 +5,6 @@
 #include "mime/other-formats.h"
 #include "mime/tree.h"
 #include "scan/text/text.h"
-#include "walk/linkless.h"
 #include "walk/links.h"
 #include "walk/loose-text.h"
 
@@ -354,9 +353,6 @@ static void walk_message(LinkFinder *finder, Span message, Surroundings outer)
     if (status != TREE_PARSED && status != TREE_NO_MEMORY)
         call_exceed(call, limits_passed[status]);
     if (call_has_failed(call) || tree.entities.length == 0)
-        return;
-    if (finder->consumer->skips_linkless && outer.part == NULL &&
-        message_has_idle_base(finder, tree_root(&tree)))
         return;
 
     /* A listing says what a rewrite does, so its header must end where the rewriter's does. */
