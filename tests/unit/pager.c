@@ -1,8 +1,8 @@
 /* HTML and plain text as basemail_render_text() sets them. tests/fuzz/pager.c has the invariants.
  */
+#include "bytes/numbering.h"
 #include "bytes/search.h"
 #include "support/unit.h"
-#include "text/numbering.h"
 
 #define WIDTH 30
 #define A "<a href=http://a.example/>"

@@ -2,6 +2,7 @@ library_sources += files(
   'buffer.c',
   'edits.c',
   'escapes.c',
+  'numbering.c',
   'shared-library.c',
   'span.c',
   'string-table.c',

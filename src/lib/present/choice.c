@@ -89,7 +89,7 @@ static Substance measure_leaf(const Part *leaf, Call *call)
 
     document_open(&document, leaf, DOCUMENT_IN_UTF8, call);
     return entity_is_html(leaf->entity)
-               ? substance_of_html(document_markup(&document), call->memory)
+               ? substance_of_html(document_markup(&document), true, call->memory)
                : substance_of_text(document.view.text);
 }
 

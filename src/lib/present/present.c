@@ -71,7 +71,7 @@ static void show_source(Presenter *presenter, Source *source)
 {
     Presentation *presentation = presenter->presentation;
     Substance substance = source->is_html ? substance_of_html((Markup){source->text, source->xml},
-                                                              presentation->call->memory)
+                                                              false, presentation->call->memory)
                                           : substance_of_text(source->text);
 
     if (!source->is_html) {
@@ -134,7 +134,7 @@ static bool show_workbook(Presenter *presenter, Source *source)
     g_auto(Buffer) sheets = buffer_new(memory);
 
     if (source->part != presenter->saved_page ||
-        substance_of_html((Markup){source->text, source->xml}, memory) == SUBSTANCE_REAL)
+        substance_of_html((Markup){source->text, source->xml}, false, memory) == SUBSTANCE_REAL)
         return false;
     workbook_find_sheets(source, &sheets);
     for (size_t i = 0; i < BUFFER_COUNT(&sheets, Sheet); i++)

@@ -2,7 +2,8 @@
 
 #include "bytes/search.h"
 #include "scan/html/entities.h"
-#include "scan/html/reader.h"
+#include "window/looks.h"
+#include "window/sheets.h"
 
 #define BLANK_BRAILLE_PATTERN 0x2800
 #define SOFT_HYPHEN 0xAD
@@ -19,97 +20,91 @@ Substance substance_of_text(Span text)
     return SUBSTANCE_NONE;
 }
 
-static Span attribute(const Token *tag, Span name)
+static Span attribute(const Node *node, Span name)
 {
-    Span value = html_attribute_value(tag, name);
+    Span value = node_attribute(node, name);
 
     return value.data != NULL ? span_trim(value) : SPAN("");
 }
 
-static bool declares(Span style, Span property, Span value)
-{
-    const char *at = search_text_nocase(style.data, span_end(style), property);
-    Span rest = span_trim(span_skip(span_between(at, span_end(style)), property.length));
-
-    return span_starts(rest, SPAN(":")) && span_starts_nocase(span_trim(span_skip(rest, 1)), value);
-}
-
-static bool is_hidden(const Token *tag)
-{
-    Span style = attribute(tag, SPAN("style"));
-
-    return html_attribute_value(tag, SPAN("hidden")).data != NULL ||
-           declares(style, SPAN("display"), SPAN("none")) ||
-           declares(style, SPAN("visibility"), SPAN("hidden"));
-}
-
 /* A link or a background is something, even on an empty element. */
-static bool may_draw(const Token *tag)
+static bool may_draw(const Node *node)
 {
-    Span css =
-        span_equal_nocase(tag->name, SPAN("style")) ? tag->content : attribute(tag, SPAN("style"));
+    Span css = span_equal_nocase(node->tag.name, SPAN("style")) && node->content.length > 0
+                   ? node->content
+                   : attribute(node, SPAN("style"));
 
-    return attribute(tag, SPAN("href")).length > 0 ||
-           attribute(tag, SPAN("background")).length > 0 ||
+    return attribute(node, SPAN("href")).length > 0 ||
+           attribute(node, SPAN("background")).length > 0 ||
            search_text_nocase(css.data, span_end(css), SPAN("url(")) < span_end(css);
 }
 
-static Substance substance_of_element(const Token *tag)
+static Substance substance_of_element(const Node *node)
 {
-    if (span_in_list_nocase(tag->name, "xmp textarea plaintext"))
-        return substance_of_text(tag->content);
-    if (!span_in_list_nocase(tag->name, "img image svg video audio object iframe frame input "
-                                        "v:imagedata"))
-        return may_draw(tag) ? SUBSTANCE_FAINT : SUBSTANCE_NONE;
-    return span_in_list_nocase(attribute(tag, SPAN("src")), "cid:* data:*") &&
-                   !span_in_list_nocase(attribute(tag, SPAN("width")), "0 1 0px 1px")
-               ? SUBSTANCE_REAL
-               : SUBSTANCE_FAINT;
+    if (span_in_list_nocase(node->tag.name, "xmp textarea plaintext"))
+        return substance_of_text(node->content);
+    if (!span_in_list_nocase(node->tag.name, "img image svg video audio object iframe frame input "
+                                             "v:imagedata"))
+        return may_draw(node) ? SUBSTANCE_FAINT : SUBSTANCE_NONE;
+    return span_in_list_nocase(attribute(node, SPAN("src")), "cid:* data:*") ? SUBSTANCE_REAL
+                                                                             : SUBSTANCE_FAINT;
 }
 
-/* The outermost element that hides what is in it. */
 typedef struct {
-    Span name;
-    size_t depth; /* how many elements of that name are open, from it on */
-} Hiding;
+    TreeReader reader;
+    Rules rules;
+    Looks *looks; /* of each open node, by its depth */
+    Buffer scratch;
+    Substance most;
+} Survey;
 
-static void follow_hiding(Hiding *hiding, const Token *tag)
+static void take(Survey *survey, Substance found, bool is_seen)
 {
-    bool opens = tag->kind == TOKEN_START_TAG;
-
-    if (hiding->depth > 0 && tag->name.length == hiding->name.length &&
-        g_ascii_strncasecmp(tag->name.data, hiding->name.data, tag->name.length) == 0)
-        hiding->depth = opens ? hiding->depth + 1 : hiding->depth - 1;
-    else if (hiding->depth == 0 && opens && !tag->self_closing &&
-             !span_in_list_nocase(tag->name, "img input br hr meta link") &&
-             (span_equal_nocase(tag->name, SPAN("template")) || is_hidden(tag)))
-        *hiding = (Hiding){tag->name, 1};
+    found = MIN(found, is_seen ? SUBSTANCE_REAL : SUBSTANCE_FAINT);
+    survey->most = MAX(survey->most, found);
 }
 
-Substance substance_of_html(Markup html, Memory *memory)
+static void look_at(TreeReader *reader, const Node *node)
 {
-    g_auto(Buffer) storage = buffer_new(memory);
-    Substance most = SUBSTANCE_NONE;
-    Hiding hiding = {0};
-    HtmlReader reader;
-    Token token;
+    Survey *survey = (Survey *)reader;
+    Looks *looks = &survey->looks[node->depth];
 
-    html_reader_init(&reader, html.text, html.xml ? HTML_XML : 0);
-    do {
-        Unescaped decoded;
+    looks_find(looks, node, &survey->rules, &survey->scratch);
+    looks_inherit(looks, node, node->parent != NULL ? &survey->looks[node->parent->depth] : NULL);
+    take(survey, substance_of_element(node), !looks->is_hidden && !looks->is_invisible);
+}
 
-        html_reader_next(&reader, &token);
-        unescape(&decoded, &entity_syntax, token.text_before, &storage);
+static void ignore(G_GNUC_UNUSED TreeReader *reader, G_GNUC_UNUSED const Node *node)
+{
+}
 
-        Substance text = substance_of_text(decoded.text);
-        Substance own = token.kind == TOKEN_START_TAG ? substance_of_element(&token)
-                        : token.kind == TOKEN_CDATA   ? substance_of_text(token.content)
-                                                      : SUBSTANCE_NONE;
-        Substance found = MIN(MAX(text, own), hiding.depth > 0 ? SUBSTANCE_FAINT : SUBSTANCE_REAL);
+static bool look_at_text(TreeReader *reader, const Node *parent, Span text, bool is_literal)
+{
+    Survey *survey = (Survey *)reader;
+    Unescaped decoded = {.text = text};
 
-        most = MAX(most, found);
-        if (token.kind == TOKEN_START_TAG || token.kind == TOKEN_END_TAG)
-            follow_hiding(&hiding, &token);
-    } while (token.kind != TOKEN_END && most != SUBSTANCE_REAL);
-    return most;
+    if (!is_literal)
+        unescape(&decoded, &entity_syntax, text, &survey->scratch);
+    take(survey, substance_of_text(decoded.text), looks_show_text(&survey->looks[parent->depth]));
+    return survey->most != SUBSTANCE_REAL;
+}
+
+Substance substance_of_html(Markup html, bool obeys_sheets, Memory *memory)
+{
+    g_auto(Buffer) looks = buffer_new(memory);
+    Survey survey = {
+        .reader = {look_at, ignore, look_at, look_at_text},
+        .rules = rules_new(memory, html.text.length),
+        .looks = (Looks *)(void *)buffer_reserve(&looks, DEEPEST_NODE * sizeof(Looks)),
+        .scratch = buffer_new(memory),
+        .most = SUBSTANCE_NONE,
+    };
+
+    if (obeys_sheets)
+        sheets_read(html, &survey.rules, NULL, NULL);
+    if (survey.looks != NULL)
+        tree_read(html, memory, &survey.reader);
+    rules_clear(&survey.rules);
+    buffer_clear(&survey.scratch);
+    return survey.most;
 }

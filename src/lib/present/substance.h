@@ -6,4 +6,6 @@
 
 /* Both take UTF-8, and stop at the first thing that is sure to be seen. */
 Substance substance_of_text(Span text);
-Substance substance_of_html(Markup html, Memory *memory);
+
+/* Style sheets can make real substance faint, but never none. Reading them takes time. */
+Substance substance_of_html(Markup html, bool obeys_sheets, Memory *memory);

@@ -6,14 +6,7 @@
 #pragma once
 
 #include "text/galley.h"
-
-typedef enum {
-    SPACING_COLLAPSED = 0, /* as in HTML */
-    SPACING_KEEPS_LINES = 1 << 0,
-    SPACING_KEEPS_FIXED = 1 << 1, /* runs of no-break spaces */
-    SPACING_KEEPS_SPACES = 1 << 2,
-    SPACING_LITERAL = SPACING_KEEPS_LINES | SPACING_KEEPS_FIXED | SPACING_KEEPS_SPACES,
-} Spacing;
+#include "window/properties.h"
 
 typedef struct {
     Buffer galley;

@@ -4,9 +4,9 @@
  */
 #pragma once
 
+#include "bytes/numbering.h"
 #include "present/source.h"
 #include "text/flow.h"
-#include "text/numbering.h"
 
 typedef struct LinkWatcher LinkWatcher;
 

@@ -3,7 +3,6 @@ library_sources += files(
   'flow.c',
   'grid.c',
   'links.c',
-  'numbering.c',
   'plain.c',
   'printer.c',
   'render.c',

@@ -4,8 +4,8 @@
  */
 #pragma once
 
+#include "bytes/numbering.h"
 #include "text/galley.h"
-#include "text/numbering.h"
 
 typedef struct {
     Buffer *out;

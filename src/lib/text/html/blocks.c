@@ -198,7 +198,7 @@ static Code separation_of(const Composer *composer, const Box *box, Property sid
         return CODE_BREAK;
     if (meaning == MEANING_HEADING || (meaning == MEANING_QUOTE && side == PROPERTY_MARGIN_BOTTOM))
         return CODE_GAP;
-    return looks_separation(&box->looks, box->node, side);
+    return looks_have_gap(&box->looks, box->node, side) ? CODE_GAP : CODE_BREAK;
 }
 
 static bool has_structure(const Box *box)

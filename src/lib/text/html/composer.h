@@ -1,9 +1,9 @@
 /* What document.c, which follows the tree, shares with blocks.c and inlines.c, which it calls. */
 #pragma once
 
-#include "text/html/looks.h"
 #include "text/links.h"
 #include "text/tables.h"
+#include "window/looks.h"
 
 typedef enum {
     OPENED_BLOCK = 1 << 0, /* of the flow */
@@ -63,6 +63,11 @@ typedef struct {
     size_t line_of_boxes;    /* where the last small inline box ended in the galley, or 0 */
     const Node *line_parent; /* of that box */
 } Composer;
+
+static inline Style style_of_looks(const Looks *looks)
+{
+    return (looks->is_bold ? STYLE_BOLD : 0U) | (looks->is_italic ? STYLE_ITALIC : 0U);
+}
 
 static inline Box *composer_box(const Composer *composer, const Node *node)
 {

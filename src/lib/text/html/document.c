@@ -2,7 +2,7 @@
 
 #include "scan/html/entities.h"
 #include "text/html/composer.h"
-#include "text/html/sheets.h"
+#include "window/sheets.h"
 
 static void inherit(Composer *composer, Box *box)
 {
@@ -117,6 +117,23 @@ static bool take_text(TreeReader *reader, const Node *parent, Span text, bool is
     return !flow_is_full(composer->flow) && call_may_go_on(composer->source->presentation->call);
 }
 
+static void read_linked_sheet(Span href, Rules *rules, void *data)
+{
+    Source *source = data;
+    Reference reference = attribute_reference(href, ROLE_RESOURCE);
+    const Part *part = source_resolve(source, &reference).part;
+    Embedding embedding;
+
+    if (part == NULL || part->syntax != SYNTAX_CSS ||
+        !embedding_begin(&embedding, source->presentation, part))
+        return;
+
+    g_auto(Source) sheet;
+    source_open(&sheet, source->presentation, part);
+    sheets_read_one(sheet.text, rules);
+    embedding_end(&embedding, 0);
+}
+
 void document_write_text(Source *source, Links *links)
 {
     Memory *memory = links->flow->galley.memory;
@@ -133,7 +150,7 @@ void document_write_text(Source *source, Links *links)
         .picture.name = buffer_new(memory),
     };
 
-    sheets_read(source, &composer.rules);
+    sheets_read((Markup){source->text, source->xml}, &composer.rules, read_linked_sheet, source);
     if (composer.boxes != NULL)
         tree_read((Markup){source->text, source->xml}, memory, &composer.reader);
     tables_clear(&composer.tables);

@@ -225,9 +225,9 @@ static void write_embedded(Composer *composer, const Box *box, Span url)
 
     name->length = 0;
     if (part != NULL && files_append_name(part, name))
-        write_picture(composer, buffer_span(name), box->looks.style);
+        write_picture(composer, buffer_span(name), style_of_looks(&box->looks));
     else if (part != NULL)
-        write_picture(composer, SPAN("image"), box->looks.style);
+        write_picture(composer, SPAN("image"), style_of_looks(&box->looks));
 }
 
 static void write_image(Composer *composer, const Box *box)
@@ -246,9 +246,9 @@ static void write_image(Composer *composer, const Box *box)
         name = is_in_link(composer) ? label_of(composer, box->node) : SPAN("");
     name = span_head_utf8(is_useless(name) ? SPAN("") : name, LONGEST_NAME);
     if (name.length > 0 && !has_letters(name))
-        links_write(composer->links, name, SPACING_COLLAPSED, box->looks.style);
+        links_write(composer->links, name, SPACING_COLLAPSED, style_of_looks(&box->looks));
     else if (name.length > 0 && (is_in_link(composer) || side > LARGEST_ICON))
-        write_picture(composer, name, box->looks.style);
+        write_picture(composer, name, style_of_looks(&box->looks));
     else if (is_in_link(composer))
         composer->is_nameless = true;
     else if (side > LARGEST_ICON && span_starts_nocase(url, SPAN("cid:")))
@@ -270,7 +270,7 @@ static void write_input(Composer *composer, const Box *box)
         links_write(composer->links, is_checked ? SPAN("[x] ") : SPAN("[ ] "), SPACING_COLLAPSED,
                     0);
     else if (value.length > 0)
-        write_picture(composer, value, box->looks.style);
+        write_picture(composer, value, style_of_looks(&box->looks));
 }
 
 /* A closed list shows its first option, unless it has another that is selected. */
@@ -342,7 +342,7 @@ typedef struct {
 static void write_until(Prose *prose, const char *stop)
 {
     links_write(prose->composer->links, span_between(prose->at, stop), prose->looks->spacing,
-                prose->looks->style);
+                style_of_looks(prose->looks));
     prose->at = stop;
 }
 

@@ -1,8 +1,8 @@
-#include "text/html/media.h"
+#include "window/media.h"
 
 #include "bytes/search.h"
 #include "scan/css/token.h"
-#include "text/html/properties.h"
+#include "window/properties.h"
 
 #define WINDOW_WIDTH 1000
 #define WINDOW_HEIGHT 800

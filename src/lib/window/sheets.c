@@ -1,8 +1,8 @@
-#include "text/html/sheets.h"
+#include "window/sheets.h"
 
 #include "bytes/search.h"
 #include "scan/css/token.h"
-#include "text/html/media.h"
+#include "window/media.h"
 
 /* Takes all up to the brace that closes the present block. Only its own @declarations are read. */
 static void take_block(Span *css, Declarations *declarations)
@@ -27,7 +27,7 @@ static bool is_obeyed(const CssToken *keyword, Span condition)
     return css_token_is(keyword, "media") ? media_match(condition) : css_token_is(keyword, "layer");
 }
 
-static void read_sheet(Span css, Rules *rules)
+void sheets_read_one(Span css, Rules *rules)
 {
     for (css = span_skip_bom(css); css.length > 0;) {
         Span statement = css_take_statement(&css);
@@ -49,51 +49,42 @@ static void read_sheet(Span css, Rules *rules)
     }
 }
 
-static void read_linked_sheet(Source *source, const Token *tag, Rules *rules)
+static bool is_for_this_window(const Token *tag)
+{
+    Span media = html_attribute_value(tag, SPAN("media"));
+
+    return media.length == 0 || media_match(media);
+}
+
+static void read_link_element(const Token *tag, Rules *rules, LinkedSheetFunction read_linked,
+                              void *data)
 {
     Span href = html_attribute_value(tag, SPAN("href"));
-    Embedding embedding;
 
-    if (href.length == 0 ||
-        !span_equal_nocase(html_attribute_value(tag, SPAN("rel")), SPAN("stylesheet")))
-        return;
-
-    Reference reference = attribute_reference(href, ROLE_RESOURCE);
-    const Part *part = source_resolve(source, &reference).part;
-    if (part == NULL || part->syntax != SYNTAX_CSS ||
-        !embedding_begin(&embedding, source->presentation, part))
-        return;
-
-    g_auto(Source) sheet;
-    source_open(&sheet, source->presentation, part);
-
-    Span media = html_attribute_value(tag, SPAN("media"));
-    if (media.length == 0 || media_match(media))
-        read_sheet(sheet.text, rules);
-    embedding_end(&embedding, 0);
+    if (read_linked != NULL && href.length > 0 && is_for_this_window(tag) &&
+        span_equal_nocase(html_attribute_value(tag, SPAN("rel")), SPAN("stylesheet")))
+        read_linked(href, rules, data);
 }
 
 static void read_style_element(const Token *tag, Rules *rules)
 {
-    Span media = html_attribute_value(tag, SPAN("media"));
     Span type = html_attribute_value(tag, SPAN("type"));
     Span css = span_trim(tag->content);
 
-    if ((media.length == 0 || media_match(media)) &&
-        (type.length == 0 || span_equal_nocase(type, SPAN("text/css"))))
-        read_sheet(span_skip(css, span_starts(css, SPAN("<![CDATA[")) ? strlen("<![CDATA[") : 0),
-                   rules);
+    if (is_for_this_window(tag) && (type.length == 0 || span_equal_nocase(type, SPAN("text/css"))))
+        sheets_read_one(
+            span_skip(css, span_starts(css, SPAN("<![CDATA[")) ? strlen("<![CDATA[") : 0), rules);
 }
 
-void sheets_read(Source *source, Rules *rules)
+void sheets_read(Markup markup, Rules *rules, LinkedSheetFunction read_linked, void *data)
 {
-    const char *end = span_end(source->text);
+    const char *end = span_end(markup.text);
     const char *next_style = NULL;
     const char *next_link = NULL;
     HtmlReader reader;
     Token tag;
 
-    html_reader_init(&reader, source->text, source->xml ? HTML_XML : 0);
+    html_reader_init(&reader, markup.text, markup.xml ? HTML_XML : 0);
     for (;;) {
         /* Most sheets are at the top, and the rest of the document need not be tokenized. */
         if (next_style == NULL || next_style < reader.at)
@@ -105,6 +96,6 @@ void sheets_read(Source *source, Rules *rules)
         if (!tag.inert && (tag.element->traits & TRAIT_STYLE))
             read_style_element(&tag, rules);
         else if (!tag.inert && span_equal_nocase(tag.name, SPAN("link")))
-            read_linked_sheet(source, &tag, rules);
+            read_link_element(&tag, rules, read_linked, data);
     }
 }

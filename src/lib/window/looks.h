@@ -1,8 +1,7 @@
 /* How an element looks in a wide window, as far as a text can follow: above all, whether at all. */
 #pragma once
 
-#include "text/flow.h"
-#include "text/html/selectors.h"
+#include "window/selectors.h"
 
 typedef struct {
     Declarations declared;
@@ -14,7 +13,8 @@ typedef struct {
     bool is_invisible; /* unless that says otherwise, as with the next two */
     bool has_tiny_text;
     bool is_struck;
-    Style style;
+    bool is_bold;
+    bool is_italic;
     Spacing spacing;
 } Looks;
 
@@ -24,8 +24,8 @@ void looks_find(Looks *looks, const Node *node, Rules *rules, Buffer *scratch);
 /* Works out the rest, from what is declared and from the looks of its @parent, or NULL. */
 void looks_inherit(Looks *looks, const Node *node, const Looks *parent);
 
-/* What sets a block apart at its top or bottom, whose margin is the property @side. */
-Code looks_separation(const Looks *looks, const Node *node, Property side);
+/* Whether a gap sets a block apart at its top or bottom, whose margin is the property @side. */
+bool looks_have_gap(const Looks *looks, const Node *node, Property side);
 
 static inline bool looks_show_text(const Looks *looks)
 {

@@ -1,4 +1,4 @@
-#include "text/numbering.h"
+#include "bytes/numbering.h"
 
 /*
  * A string, and the fork that was made when it came. It lies somewhere below that fork. A branch

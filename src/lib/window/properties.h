@@ -43,6 +43,15 @@ typedef enum {
     FLOWS_AS_FLEX,
 } Placement;
 
+/* What white-space keeps. */
+typedef enum {
+    SPACING_COLLAPSED = 0, /* as in HTML */
+    SPACING_KEEPS_LINES = 1 << 0,
+    SPACING_KEEPS_FIXED = 1 << 1, /* runs of no-break spaces */
+    SPACING_KEEPS_SPACES = 1 << 2,
+    SPACING_LITERAL = SPACING_KEEPS_LINES | SPACING_KEEPS_FIXED | SPACING_KEEPS_SPACES,
+} Spacing;
+
 /* A length that is left to the browser, or cannot be worked out here. */
 #define LENGTH_UNKNOWN G_MAXINT16
 #define USUAL_FONT_SIZE 16

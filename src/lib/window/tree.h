@@ -7,7 +7,7 @@
 #pragma once
 
 #include "scan/html/html.h"
-#include "text/html/elements.h"
+#include "window/elements.h"
 
 /* Chromium nests no deeper either. A further element takes the place of the innermost. */
 #define DEEPEST_NODE 512

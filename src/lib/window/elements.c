@@ -1,4 +1,4 @@
-#include "text/html/elements.h"
+#include "window/elements.h"
 
 #include <stdlib.h>
 

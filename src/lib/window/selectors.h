@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "text/html/properties.h"
-#include "text/html/tree.h"
-#include "text/numbering.h"
+#include "bytes/numbering.h"
+#include "window/properties.h"
+#include "window/tree.h"
 
 typedef struct {
     Numbering names; /* such as "td", "#top" and ".wide", and the strings of attribute tests */

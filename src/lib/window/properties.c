@@ -1,8 +1,7 @@
-#include "text/html/properties.h"
+#include "window/properties.h"
 
 #include "bytes/search.h"
 #include "scan/css/token.h"
-#include "text/flow.h"
 
 #define LONGEST_LENGTH 30000
 #define RANK_IMPORTANT (1U << 31)

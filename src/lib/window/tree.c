@@ -1,4 +1,4 @@
-#include "text/html/tree.h"
+#include "window/tree.h"
 
 /* Elements of one name are in one group. Unknown names share the groups after the known ones. */
 #define UNKNOWN_GROUPS 64

@@ -1,4 +1,4 @@
-#include "text/html/looks.h"
+#include "window/looks.h"
 
 #include "scan/html/entities.h"
 
@@ -144,18 +144,15 @@ static void inherit_font(Looks *looks, const KnownElement *known, const Looks *p
     int size = get(looks, PROPERTY_FONT_SIZE, LENGTH_UNKNOWN);
     /* Without a doctype, a table starts afresh. In doubt, text is shown. */
     bool starts_afresh = known->meaning == MEANING_TABLE || known->meaning == MEANING_BUTTON;
-    bool is_bold =
-        get(looks, PROPERTY_BOLD, (known->habits & HABIT_BOLD) || (parent->style & STYLE_BOLD));
+    bool is_bold = get(looks, PROPERTY_BOLD, (known->habits & HABIT_BOLD) || parent->is_bold);
     Spacing usual = known->habits & HABIT_PREFORMATTED ? SPACING_LITERAL
                     : known->meaning == MEANING_TABLE  ? SPACING_COLLAPSED
                                                        : parent->spacing;
 
     looks->has_tiny_text = size != LENGTH_UNKNOWN ? size < SMALLEST_READABLE_FONT
                                                   : parent->has_tiny_text && !starts_afresh;
-    looks->style =
-        (parent->style & STYLE_ITALIC) | (known->habits & HABIT_ITALIC ? STYLE_ITALIC : 0);
-    if (is_bold || (size != LENGTH_UNKNOWN && size >= SMALLEST_HEADLINE))
-        looks->style |= STYLE_BOLD;
+    looks->is_italic = parent->is_italic || (known->habits & HABIT_ITALIC);
+    looks->is_bold = is_bold || (size != LENGTH_UNKNOWN && size >= SMALLEST_HEADLINE);
     looks->is_struck =
         parent->is_struck || get(looks, PROPERTY_STRUCK, (known->habits & HABIT_STRUCK) != 0);
     looks->spacing = (Spacing)get(looks, PROPERTY_SPACING, (int)usual);
@@ -180,13 +177,12 @@ void looks_inherit(Looks *looks, const Node *node, const Looks *parent)
     looks->is_invisible = get(looks, PROPERTY_INVISIBLE, parent->is_invisible);
 }
 
-Code looks_separation(const Looks *looks, const Node *node, Property side)
+bool looks_have_gap(const Looks *looks, const Node *node, Property side)
 {
     const KnownElement *known = node->tag.known;
     Property padding = side + (PROPERTY_PADDING_TOP - PROPERTY_MARGIN_TOP);
     int margin = pixels(looks, side, known->habits & HABIT_MARGINS ? USUAL_MARGIN : 0);
 
-    return (known->meaning > MEANING_TABLE ? 0 : margin) + pixels(looks, padding, 0) >= SMALLEST_GAP
-               ? CODE_GAP
-               : CODE_BREAK;
+    return (known->meaning > MEANING_TABLE ? 0 : margin) + pixels(looks, padding, 0) >=
+           SMALLEST_GAP;
 }

@@ -1,4 +1,4 @@
-#include "text/html/selectors.h"
+#include "window/selectors.h"
 
 #include "bytes/search.h"
 #include "scan/css/token.h"
