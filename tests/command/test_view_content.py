@@ -20,6 +20,9 @@ def words(message, *arguments):
 @pytest.mark.parametrize("markup, text", [
     ("<p>&nbsp;&#x200b;\u00ad</p>", "plain"),
     ("<div style='DISPLAY : none'><div></div>hidden</div>", "plain hidden"),
+    ("<style>.a p{opacity:0}</style><div class=a><p>hidden", "plain hidden"),
+    ("<style>@media (max-width:400px){p{display:none}}</style><p>rich", "rich"),
+    ("<p hidden>a<p>rich", "a rich"),
     ("<div hidden><div></div></div>rich", "rich"),
     ("<img src='data:image/gif,a' width=1>", "plain"),
     ("<img src='data:image/gif,a'>", ""),
@@ -229,3 +232,21 @@ def test_the_sheets_of_a_workbook_have_their_names():
     message = multipart("related", sheet("book", f"<!--{listed}--><frameset><frame src=one>"),
                         sheet("two", "second"), sheet("one", "first"))
     assert words(message) == "In & out first Sums second"
+
+
+@pytest.mark.parametrize("preamble, text", [
+    ("This is a multi-part message in MIME format.", ""),
+    ("This message is in MIME format. Since your mail reader does not understand\n"
+     "this format, some or all of it may not be legible.", ""),
+    ("This is a multi-part message in MIME format.\nCall me at five.", "Call me at five."),
+    ("This is an OpenPGP/MIME signed message (RFC 4880)\n\nCall me", "Call me"),
+    ("The mime comes at five.", "The mime comes at five."),
+])
+def test_only_the_notice_for_old_readers_is_left_out_of_a_preamble(preamble, text):
+    message = f"Content-Type: multipart/mixed; boundary=b\n\n{preamble}\n--b\n\nplain\n--b--\n"
+    assert words(message) == f"{text} plain".strip()
+
+
+def test_a_sound_in_the_text_is_not_dropped_in_silence():
+    message = html("<audio controls src='data:audio/wav;base64,AAAA'></audio>").encode()
+    assert b"A sound or video" in run("view", "--strict", input=message, status=65).stderr

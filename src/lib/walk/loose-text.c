@@ -2,8 +2,7 @@
 
 #include "mime/field.h"
 
-/* The longest of the notices that programs put before the first part has about 300 bytes. */
-#define LONGEST_MIME_NOTICE 500
+#define LONGEST_NOTICE_SENTENCE 200
 
 /* After a line of prose, "Note: ..." is more prose. Only these names resume the header. */
 static bool is_surely_field(Span line)
@@ -78,18 +77,46 @@ static void report(const Part *part, Span text, LooseTextFunction found, void *d
         found(part, span_between(search_line_start(text.data, words.data), span_end(words)), data);
 }
 
-static bool mentions(Span text, Span word)
+/* Whether @text has one of the @words, a list for span_in_list_nocase(). */
+static bool mentions(Span text, const char *words)
 {
-    return search_text_nocase(text.data, span_end(text), word) < span_end(text);
+    for (const char *at = text.data, *end = span_end(text); at < end; at++) {
+        Span word = span_between(at, search_word_end(at, end, "-"));
+
+        if (word.length > 0 && span_in_list_nocase(word, words))
+            return true;
+        at = MIN(span_end(word), end - 1);
+    }
+    return false;
 }
 
-/* Such as "This is a multi-part message in MIME format", which is meant for other readers. */
-static bool is_mime_notice(Span preamble)
+/* It ends at a full stop, or at a blank line. */
+static Span first_sentence(Span text)
 {
-    return preamble.length <= LONGEST_MIME_NOTICE && !span_starts(preamble, SPAN("--")) &&
-           !span_has_text(preamble, SPAN("\n--")) &&
-           (mentions(preamble, SPAN("mime")) || mentions(preamble, SPAN("multipart")) ||
-            mentions(preamble, SPAN("multi-part")));
+    const char *end = span_end(text);
+    const char *at = text.data;
+
+    while ((at = search_any(at, end, ".\n")) < end && ++at < end &&
+           !(at[-1] == '.' ? byte_is_space(*at) : span_starts_with_line_end(span_between(at, end))))
+        continue;
+    return span_between(text.data, at);
+}
+
+/* Sentences such as "This is a multi-part message in MIME format" are meant for other readers. */
+static Span skip_mime_notice(Span preamble)
+{
+    Span rest = span_trim(preamble);
+    Span sentence = first_sentence(rest);
+
+    if (!mentions(sentence, "mime* multipart multi-part") ||
+        !mentions(sentence, "this message format* mail reader"))
+        return preamble;
+    while (sentence.length <= LONGEST_NOTICE_SENTENCE && !span_has_text(sentence, SPAN("--")) &&
+           mentions(sentence, "mime* multipart multi-part format reader")) {
+        rest = span_trim(span_skip(rest, sentence.length));
+        sentence = first_sentence(rest);
+    }
+    return rest;
 }
 
 void loose_text_find_before(const Part *part, LooseTextFunction found, void *data)
@@ -107,8 +134,7 @@ void loose_text_find_before(const Part *part, LooseTextFunction found, void *dat
 
     Span opening = span_chomp(span_between(entity->body.data, entity[1].header.data));
     Span preamble = span_between(opening.data, search_line_start(opening.data, span_end(opening)));
-    if (!is_mime_notice(span_trim(preamble)))
-        report(part, preamble, found, data);
+    report(part, skip_mime_notice(preamble), found, data);
 }
 
 static Span find_epilogue(const Part *multipart)

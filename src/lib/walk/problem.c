@@ -18,6 +18,7 @@ static const char *const sentences[PROBLEM_COUNT] = {
     [PROBLEM_ABSENT_IMAGE] = "An image is missing here, because it is not in the message.",
     [PROBLEM_ABSENT_FILE] = "A part is missing here, because a mail program took it out of the "
                             "message or never fetched it.",
+    [PROBLEM_INLINE_MEDIA] = "A sound or video that is written into the text is missing here.",
     [PROBLEM_BLANK] = "This page has no text or image of its own. It may have needed a script.",
 };
 

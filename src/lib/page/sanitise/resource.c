@@ -188,6 +188,8 @@ static ResourceOutcome put_resource(const Slot *slot, Source *source, const Refe
     Span url = span_between(referent.url.data, fragment_of(referent.url).data);
     if (span_starts_nocase(url, SPAN("data:")) && kind == RESOURCE_IMAGE)
         return put_data_url(slot, url);
+    if (span_starts_nocase(url, SPAN("data:")) && kind == RESOURCE_MEDIA)
+        problems_add(&page->presentation.problems, PROBLEM_INLINE_MEDIA);
     if (span_starts_nocase(url, SPAN("cid:")))
         problems_add(&page->presentation.problems, PROBLEM_ABSENT_IMAGE);
     if (!allowed_as_remote(url))
