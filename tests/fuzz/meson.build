@@ -1,6 +1,23 @@
-# Each C file here that defines fuzz() is a target.
-search = 'grep -l "^void fuzz(" "$0"/*.c | xargs basename -s .c'
-targets = run_command('sh', '-c', search, meson.current_source_dir(), check: true).stdout().split()
+targets = [
+  'candidates',
+  'containers',
+  'css',
+  'encodings',
+  'header',
+  'html',
+  'invitation',
+  'markdown',
+  'mbox',
+  'mork',
+  'page',
+  'pager',
+  'resolver',
+  'retarget',
+  'rewrite',
+  'text',
+  'undo',
+  'walker',
+]
 
 foreach target : targets
   program = executable(

@@ -1,6 +1,39 @@
-# Each C file here is a program of its own.
-units = run_command('sh', '-c', 'basename -s .c "$0"/*.c', meson.current_source_dir(), check: true)
-units = units.stdout().split()
+units = [
+  'api',
+  'bare-urls',
+  'bases',
+  'browsers',
+  'charsets',
+  'css',
+  'dates',
+  'decoding',
+  'encodings',
+  'feeds',
+  'formats',
+  'gmime',
+  'html',
+  'limits',
+  'markdown',
+  'mbox',
+  'memory',
+  'output',
+  'page',
+  'pager',
+  'plugins',
+  'read-back',
+  'related',
+  'resolve',
+  'retarget',
+  'retarget-memory',
+  'search',
+  'splices',
+  'structure',
+  'text',
+  'trees',
+  'vectors',
+  'wrappers',
+  'writer',
+]
 
 flags = [
   # The rows of a table leave out the fields that they do not use.
