@@ -31,8 +31,8 @@ typedef enum {
 typedef struct {
     char name[sizeof "ISO-2022-CN-EXT"]; /* as iconv knows it */
     CharsetFamily family;
-    const char *labels;
     Decoder decoder;
+    const char *labels;
 } Charset;
 
 /* No fewer than there are charsets. */

@@ -33,6 +33,7 @@ static inline Reference attribute_reference(Span value, Role role)
 {
     return (Reference){
         .raw = span_trim(value),
+        .name = role == ROLE_RESOURCE ? SPAN("src") : SPAN("href"),
         .place = {.language = LANGUAGE_HTML, .attribute = QUOTING_DOUBLE},
         .role = role,
     };

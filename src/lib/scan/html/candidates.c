@@ -173,6 +173,7 @@ void candidates_search(TagCandidates *candidates, const char *at, const char *en
     TagCandidate *out = candidates->items;
 
     for (size_t i = 0; i < listed; i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it cannot count bits. */
         guint32 place = places[i];
         WordUse use = find_use(start + place, words);
 
