@@ -71,6 +71,7 @@ TEST(a_file_name_is_put_together)
         {"filename*0*=ISO-2022-JP''%1B%24BD; filename*1*=m%1B%28B", "庭"},
         {"filename*=''%C3%A4", "ä"},
         {"filename*=\"%C3%A4\"", "ä"},
+        {"filename=\"=?utf-8?q?my file=C3=A4?=\"", "my fileä"},
         {"filename*=; filename=b", "b"},
         {"filename*0=\"=?utf-8?q?=C3\"; filename*1=\"=A4?=\"", "ä"},
         {"filename=\"C:\\new\\\\a\\\"\n b\"", "C:\\new\\a\" b"},

@@ -9,29 +9,36 @@
 #define WORD_PAYLOAD 34
 
 /* The end of "=?charset?encoding?text?=" at @start, or NULL. */
-static const char *find_word_end(const char *start, const char *end)
+static const char *find_word_end(const char *start, const char *end, bool takes_spaces)
 {
     const char *at = start + 1;
 
     for (int part = 0; part < 3; part++) {
-        at = search_any(at + 1, end, "? \t\n");
+        at = takes_spaces && part == 2 ? search_any(at + 1, end, "?\t\n")
+                                       : search_any(at + 1, end, "? \t\n");
         if (at == end || *at != '?')
             return NULL;
     }
     return at + 1 < end && at[1] == '=' ? at + 2 : NULL;
 }
 
-Span words_find(Span text)
+/* Some programs leave the spaces in a word as they are, and readers accept that in prose. */
+static Span find_word(Span text, bool takes_spaces)
 {
     const char *end = span_end(text);
 
     for (const char *at = text.data; (at = search_text(at, end, SPAN("=?"))) < end; at++) {
-        const char *word_end = find_word_end(at, end);
+        const char *word_end = find_word_end(at, end, takes_spaces);
 
         if (word_end != NULL)
             return span_between(at, word_end);
     }
     return (Span){end, 0};
+}
+
+Span words_find(Span text)
+{
+    return find_word(text, false);
 }
 
 bool words_are_in_url(Span text)
@@ -104,7 +111,7 @@ static bool decode(Span text, const Charset *raw_charset, bool keeps_spaces, Buf
     WordRun run = {NULL, buffer_new(out->memory), true};
 
     while (text.length > 0) {
-        Span word = words_find(text);
+        Span word = find_word(text, keeps_spaces);
         Span plain = span_between(text.data, word.data);
 
         if (span_trim(plain).length > 0) {
