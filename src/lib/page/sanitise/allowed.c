@@ -2,6 +2,8 @@
 
 #include "bytes/search.h"
 
+#include <pthread.h>
+
 typedef struct {
     unsigned rule;
     const char *names; /* in lower case, separated by single spaces */
@@ -152,15 +154,17 @@ static void fill_index(NameTable *index, const Names *table, size_t count)
 static NameTable element_index;
 static NameTable attribute_index;
 
+static void fill_indexes(void)
+{
+    fill_index(&element_index, elements, G_N_ELEMENTS(elements));
+    fill_index(&attribute_index, attributes, G_N_ELEMENTS(attributes));
+}
+
 static unsigned look_up(const NameTable *index, Span name)
 {
-    static gsize filled;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
 
-    if (g_once_init_enter(&filled)) {
-        fill_index(&element_index, elements, G_N_ELEMENTS(elements));
-        fill_index(&attribute_index, attributes, G_N_ELEMENTS(attributes));
-        g_once_init_leave(&filled, 1);
-    }
+    pthread_once(&once, fill_indexes);
     return index->slots[find_slot(index, name)].rule;
 }
 
