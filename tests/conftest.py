@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite("harness")
-from harness import BASEMAIL, BUILD, IS_ROOT, NOBODY  # noqa: E402
+from harness import BASEMAIL, BUILD, IS_ROOT, NOBODY, ROOT  # noqa: E402
 
 
 def pytest_addoption(parser):
@@ -40,6 +40,7 @@ def scratch(monkeypatch):
         monkeypatch.setenv("HOME", folder)
         monkeypatch.setenv("PATH", f"{BUILD}:{os.environ['PATH']}")
         monkeypatch.setenv("ASAN_OPTIONS", "verify_asan_link_order=0")
+        monkeypatch.setenv("TSAN_OPTIONS", f"suppressions={ROOT}/tests/thread-sanitizer.supp")
         monkeypatch.setenv("G_SLICE", "always-malloc")
         monkeypatch.setenv("GCOV_ERROR_FILE", os.devnull)
         monkeypatch.delenv("NO_COLOR", raising=False)

@@ -1,14 +1,17 @@
 #include "bytes/shared-library.h"
 
 #include <dlfcn.h>
-#include <stddef.h>
+#include <pthread.h>
 
-/* Threads that race here all get the same handle, so no lock is needed. */
 bool shared_library_load(SharedLibrary *library)
 {
+    static pthread_mutex_t loading = PTHREAD_MUTEX_INITIALIZER;
+
     if (library->handle == NULL && !library->is_missing) {
+        pthread_mutex_lock(&loading);
         library->handle = dlopen(library->file, RTLD_LAZY);
         library->is_missing = library->handle == NULL;
+        pthread_mutex_unlock(&loading);
     }
     return library->handle != NULL;
 }
