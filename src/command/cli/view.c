@@ -4,6 +4,7 @@
 #include "cli/streams.h"
 #include "cli/terminal.h"
 #include "convert/convert.h"
+#include "io/linux.h"
 #include "io/output-file.h"
 #include "mailbox/as-sent.h"
 
@@ -11,6 +12,8 @@
 #include <unistd.h>
 
 #define REUSED_MEMORY (16 << 20)
+/* From this size on, clearing a huge page costs less than faulting in small ones. */
+#define LARGE_MESSAGE (512 << 10)
 #define NARROWEST_TEXT 10
 #define WIDEST_TEXT 10000
 
@@ -123,6 +126,8 @@ static void render(Search *search, Message *message)
         note_source(search, message->path);
     if (sent == NULL)
         return;
+    if (g_bytes_get_size(sent) >= LARGE_MESSAGE)
+        linux_expect_heap(REUSED_MEMORY / 2);
     search->page = given.as_text ? basemail_render_text(message->options, sent, flags, text_width(),
                                                         text_flags(), &omissions, &search->error)
                                  : basemail_render_page(message->options, sent, flags, &omissions,

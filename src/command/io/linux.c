@@ -154,3 +154,13 @@ bool linux_open_descriptor_link(const char *path, int *fd)
                                     : open(path, O_WRONLY | O_APPEND | O_CLOEXEC);
     return true;
 }
+
+/* Nothing touches the block. It only makes the heap long enough to be marked. */
+void linux_expect_heap(size_t size)
+{
+    size_t page = (size_t)getpagesize();
+    g_autofree char *block = g_try_malloc(size + page);
+
+    if (block != NULL)
+        madvise(block + page - (guintptr)block % page, size, MADV_HUGEPAGE);
+}

@@ -47,3 +47,6 @@ bool linux_copy_attributes(int fd, int original);
  * writing goes on where it stands, and returns true. *@fd is then -1 if that failed.
  */
 bool linux_open_descriptor_link(const char *path, int *fd);
+
+/* Asks for huge pages for the next @size bytes by which the heap grows, if it is not trimmed. */
+void linux_expect_heap(size_t size);

@@ -76,6 +76,9 @@ void selectors_append(Span selectors, bool boxed, SelectedAttributes *selected, 
         if (!byte_is_one_of(before, ".:["))
             buffer_append(out, take_classes(&selectors));
 
+        if (selectors.length == 0)
+            break;
+
         CssToken token = css_take_token(&selectors);
         bool is_word = token.kind == CSS_WORD;
 

@@ -171,7 +171,10 @@ static void append_sheet(Sheet *sheet, Span css, Buffer *out)
 
     styles->coloured =
         styles->coloured || has_word(css, SPAN("color")) || has_word(css, SPAN("background"));
+    /* Neither step changes the length by much, and growing step by step would copy. */
+    buffer_reserve(&adapted, css.length + css.length / 16);
     append_adapted(sheet, css, &adapted);
+    buffer_reserve(out, adapted.length);
     append_disarmed(sheet, buffer_span(&adapted), out);
 }
 

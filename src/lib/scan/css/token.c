@@ -181,7 +181,8 @@ static CssToken read_token(Span rest)
     return read_word(start, end);
 }
 
-CssToken css_take_token(Span *rest)
+/* In one piece, the token stays in registers. Copying it from call to call stalls the processor. */
+__attribute__((flatten)) CssToken css_take_token(Span *rest)
 {
     CssToken token = read_token(*rest);
 
@@ -221,6 +222,13 @@ Span css_take_statement(Span *rest)
     return span_between(start, rest->data);
 }
 
+/* Browsers save every colour as rgb(), so these are most of the functions in any style sheet. */
+static bool opens_plain_function(Span text)
+{
+    return span_ends(text, SPAN("rgb(")) || span_ends(text, SPAN("rgba(")) ||
+           span_ends(text, SPAN("var("));
+}
+
 Span css_take_plain_statements(Span *rest)
 {
     const char *start = rest->data;
@@ -228,7 +236,7 @@ Span css_take_plain_statements(Span *rest)
     const char *stop = start;
 
     while ((stop = search_any_far(stop, end, "\"'/\\(@<&")) < end &&
-           span_ends(span_between(start, stop + 1), SPAN("var(")))
+           opens_plain_function(span_between(start, stop + 1)))
         stop++;
     while (stop > start && !byte_is_one_of(stop[-1], "{};"))
         stop--;

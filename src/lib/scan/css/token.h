@@ -46,7 +46,7 @@ Span css_take_statement(Span *rest);
 
 /*
  * Takes the whole statements that hold no string, comment, escape, "@", "<" or "&", and no
- * parenthesis but that of var().
+ * parenthesis but those of rgb(), rgba() and var().
  */
 Span css_take_plain_statements(Span *rest);
 
