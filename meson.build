@@ -37,6 +37,7 @@ add_project_link_arguments(
 
 if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
 
 glib = dependency('gobject-2.0', version: '>= 2.68', include_type: 'system')
