@@ -69,11 +69,9 @@ static void read_link_element(const Token *tag, Rules *rules, LinkedSheetFunctio
 static void read_style_element(const Token *tag, Rules *rules)
 {
     Span type = html_attribute_value(tag, SPAN("type"));
-    Span css = span_trim(tag->content);
 
     if (is_for_this_window(tag) && (type.length == 0 || span_equal_nocase(type, SPAN("text/css"))))
-        sheets_read_one(
-            span_skip(css, span_starts(css, SPAN("<![CDATA[")) ? strlen("<![CDATA[") : 0), rules);
+        sheets_read_one(html_style_text(tag), rules);
 }
 
 void sheets_read(Markup markup, Rules *rules, LinkedSheetFunction read_linked, void *data)

@@ -3,7 +3,7 @@
 
 #include "page/page.h"
 
-/* Writes @source as the page itself, apart from the head that shell_finish() puts before it. */
+/* Writes @source as the page itself, apart from the head that goes before it. */
 void document_write_whole(Source *source, Writer *out);
 
 /*

@@ -113,14 +113,11 @@ static void write_start(MarkupWriter *writer, const Token *tag, AllowedElement e
 static void write_style(MarkupWriter *writer, const Token *tag)
 {
     Span type = keyword_of(tag, SPAN("type"));
-    Span css = span_trim(tag->content);
 
     if (type.length > 0 && !span_equal_nocase(type, SPAN("text/css")))
         return;
-    if (span_starts(css, SPAN("<![CDATA[")))
-        css = span_skip(css, strlen("<![CDATA["));
     style_write_sheet(writer->attributes.source, &writer->attributes.styles,
-                      keyword_of(tag, SPAN("media")), css, writer->out);
+                      keyword_of(tag, SPAN("media")), html_style_text(tag), writer->out);
 }
 
 static bool is_style_sheet(const Token *tag)

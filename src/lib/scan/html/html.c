@@ -62,6 +62,14 @@ bool html_is_equivalent_of(const Token *tag, Span header)
     return value.data != NULL && span_equal_nocase(span_trim(value), header);
 }
 
+Span html_style_text(const Token *style)
+{
+    Span css = span_trim(style->content);
+    Span opening = SPAN("<![CDATA[");
+
+    return span_starts(css, opening) ? span_skip(css, opening.length) : css;
+}
+
 static void leave_frame(const Reference *inner, void *data)
 {
     Frame *frame = data;
@@ -150,11 +158,6 @@ static void scan_attribute(const Token *tag, const Attribute *attribute, const S
         emitter.reference.role = ROLE_HYPERLINK;
     emitter.reference.local_fragments |= syntax == VALUE_MAP_URL;
     emit(&emitter, attribute->value);
-}
-
-void html_scan_attribute(const Token *tag, const Attribute *attribute, const Sink *sink)
-{
-    scan_attribute(tag, attribute, sink, 0);
 }
 
 static void scan_document(Markup markup, const Sink *sink, HtmlFlags flags, unsigned frames)

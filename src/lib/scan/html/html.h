@@ -17,9 +17,6 @@ void html_scan(Markup markup, const Sink *sink);
 /* The same, but it may pass over references that are absolute as they are written. */
 void html_scan_relative(Markup markup, const Sink *sink);
 
-/* Reports the references in one of the kept attributes of @tag. */
-void html_scan_attribute(const Token *tag, const Attribute *attribute, const Sink *sink);
-
 /* Finds the href of the first real base element. */
 bool html_find_base(Markup markup, Reference *base);
 
@@ -31,6 +28,9 @@ void html_scan_anchors(Markup markup, const Sink *sink);
 
 /* Whether @tag is a meta element that stands for the lower-case @header. */
 bool html_is_equivalent_of(const Token *tag, Span header);
+
+/* The CSS of a style element, without the CDATA opening that XHTML and SVG put before it. */
+Span html_style_text(const Token *style);
 
 /*
  * Reads on to the next tag with one of @traits, unless no @word is left in the document. So a
