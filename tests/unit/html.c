@@ -97,6 +97,12 @@ static const Case escaping[] = {
      "<svg><style><![CDATA[x{y:url(a]]>/../g)}</style><image href=http://z/>", .kept = "markup"},
     {"end of a style element", "<style>x{y:url(</./style>)}y{z:url(" G ")}</style>",
      .kept = "markup"},
+    {"opening of a CDATA section", "<svg><style>@import'<![CDATA[/../g'</>text", .kept = "markup"},
+    {"opening of a comment", "<svg><style>@import'<!--/../g'</>text-->", .kept = "markup"},
+    {"end of a CDATA section with no link after it",
+     "<svg><style><![CDATA[x{y:url(a]]>/../g)}</style>text", .kept = "markup"},
+    {"opening of a CDATA section in a frame",
+     "<iframe srcdoc=\"<svg><style>@import'&lt;![CDATA[/../g'</>text\">", .kept = "markup"},
     {"harmless angle brackets", "<style>x{y:url([[<./../|http://a/b/]]style>)}</style>"},
 };
 

@@ -103,7 +103,7 @@ static void check_listing(Listing listing, MarkdownDialect dialect)
 
     reading_init(&notes.reading, &memory);
     markdown_scan(span_of_string(listing.text), dialect, (TextRules){.bare = true},
-                  &(Sink){note, &notes, &memory});
+                  &(Sink){note, &notes, .memory = &memory});
     assert_string_equal(buffer_string(&notes.out), listing.found);
     reading_clear(&notes.reading);
     buffer_clear(&notes.out);

@@ -27,7 +27,7 @@ static void gather(Anchors *anchors)
 
     utf8_reading_init(&gathering.utf8, memory);
     html_scan_anchors((Markup){anchors->view->text, anchors->xml},
-                      &(Sink){add_anchor, &gathering, memory});
+                      &(Sink){add_anchor, &gathering, .memory = memory});
     utf8_reading_clear(&gathering.utf8);
     string_table_seal(&anchors->names);
     anchors->gathered = true;

@@ -23,6 +23,9 @@ bool link_has_active_bytes(const Link *link)
 {
     const char *active = language_risks[link->passage->proofs->language].active;
 
+    /* A frame's own markup is written with character references. */
+    if (link->reference->place.frames > 0)
+        return true;
     while (*active != '\0' && !span_has(link->reference->raw, *active))
         active++;
     return *active != '\0';
@@ -116,7 +119,7 @@ void drafts_add(Drafts *drafts, const Link *link, Span replacement)
 #define NOWHERE G_MAXUINT32
 #define SETTING_OF_WORD G_MAXUINT32
 
-/* A reference or an encoded-word. */
+/* A reference, an encoded-word or the end of a style element. */
 typedef struct {
     guint32 start;
     guint32 end;
@@ -198,13 +201,15 @@ static void find_landmarks(Check *check, Span text,
     check->reached = span_skip_bom(text).data;
     check->next = 0;
     check->shift = 0;
-    proofs->scan(proofs->data, text, &(Sink){meet_reference, check, check->landmarks.memory});
+    proofs->scan(proofs->data, text,
+                 &(Sink){meet_reference, check, check->landmarks.memory, .wants_ends = true});
     meet_words(check, span_end(text));
 }
 
 static void note_landmark(Check *check, Landmark landmark, const Reference *reference)
 {
-    if (reference != NULL && check->next < drafts_count(check->drafts) &&
+    if (reference != NULL && reference->role != ROLE_END &&
+        check->next < drafts_count(check->drafts) &&
         drafts_get(check->drafts, check->next)->offset == landmark.start)
         landmark.draft = (guint32)check->next++;
     BUFFER_PUSH(&check->landmarks, landmark);

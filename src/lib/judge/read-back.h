@@ -2,8 +2,9 @@
  * The check that an edit changes its link and nothing else.
  *
  * The edits of a passage are spliced in and the result is scanned. It must have the same references
- * in the same places, the edited ones with the URLs that were intended, and the same encoded-words
- * and quote depths. Where it does not, the nearest edit is withdrawn and the rest are read again.
+ * in the same places, the edited ones with the URLs that were intended, and the same encoded-words,
+ * quote depths and ends of style elements. Where it does not, the nearest edit is withdrawn and the
+ * rest are read again.
  */
 #pragma once
 

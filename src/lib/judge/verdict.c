@@ -102,7 +102,8 @@ static void find_failures(const Passage *passage, const char *trial, Buffer *off
 
     drafting.passage.armour.block = (Span){NULL, 0};
     link_reader_init(&drafting.reader, memory);
-    proofs->scan(proofs->data, passage->view->text, &(Sink){draft_reference, &drafting, memory});
+    proofs->scan(proofs->data, passage->view->text,
+                 &(Sink){draft_reference, &drafting, .memory = memory});
     drafts_read_back(&drafting.drafts);
     *offsets = buffer_new(memory);
     for (size_t i = 0; i < drafts_count(&drafting.drafts); i++) {

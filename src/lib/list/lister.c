@@ -81,7 +81,7 @@ static void catch_up(Lister *lister, const Part *part, const Passage *passage,
                           (Markup){passage->view->text, part->syntax == SYNTAX_XML}, passage->view);
     }
     visible_urls_scan_before(&lister->visible_urls, next,
-                             &(Sink){report_visible_url, lister, call->memory});
+                             &(Sink){report_visible_url, lister, .memory = call->memory});
 }
 
 static void take_link(Consumer *consumer, const Part *part, const Link *link)

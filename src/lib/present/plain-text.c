@@ -132,7 +132,7 @@ void plain_text_present(Source *source, PlainTextWriter *writer)
         .searched = source->text.data,
         .at = source->text.data,
     };
-    Sink sink = {take_reference, &text, source->presentation->call->memory};
+    Sink sink = {take_reference, &text, .memory = source->presentation->call->memory};
 
     if (syntax != SYNTAX_NONE && syntax != SYNTAX_CSS && !syntax_is_markup(syntax))
         document_scan(&source->document, true, &sink);

@@ -187,7 +187,7 @@ static void strip_base(Rewriter *rewriter, const Document *document)
     Memory *memory = rewriter->call->memory;
     Stripping stripping = {edits_new(memory), {.text = document->view.text}, false};
 
-    html_scan_bases(document_markup(document), &(Sink){strip_href, &stripping, memory});
+    html_scan_bases(document_markup(document), &(Sink){strip_href, &stripping, .memory = memory});
     if (!stripping.is_signed) {
         edits_clear(&rewriter->base_element);
         edits_take(&rewriter->base_element, &stripping.edits);

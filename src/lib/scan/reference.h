@@ -13,6 +13,7 @@ typedef enum {
     ROLE_LIST_ITEM, /* in a List-* header */
     ROLE_LOCATION,  /* Content-Location */
     ROLE_BASE,      /* base@href */
+    ROLE_END,       /* no URL, but the place where the text of a style element ends */
 } Role;
 
 typedef struct {
@@ -42,7 +43,8 @@ static inline Reference attribute_reference(Span value, Role role)
 typedef struct {
     void (*found)(const Reference *reference, void *data);
     void *data;
-    Memory *memory; /* for the scanner's buffers */
+    Memory *memory;  /* for the scanner's buffers */
+    bool wants_ends; /* it is also given those with ROLE_END */
 } Sink;
 
 /* Reports references that differ only in their position. */

@@ -87,7 +87,7 @@ void links_find_in_document(LinkFinder *finder, Document *document)
 
     document->passage.proofs = &proofs;
     document_scan(document, consumer->wants_absolute,
-                  &(Sink){judge_reference, &scan, finder->call->memory});
+                  &(Sink){judge_reference, &scan, .memory = finder->call->memory});
     add_link_for_damage(&scan);
     if (consumer->end_document != NULL && !call_has_failed(finder->call))
         consumer->end_document(consumer, document);
@@ -147,7 +147,7 @@ static void scan_field_as(LinkFinder *finder, const Part *part, FieldSyntax synt
     }
     if (unreadable)
         passage.keep = BASEMAIL_REASON_CHARSET;
-    scan_as_field(&syntax, view.text, &(Sink){judge_reference, &scan, call->memory});
+    scan_as_field(&syntax, view.text, &(Sink){judge_reference, &scan, .memory = call->memory});
     if (consumer->end_field != NULL && !call_has_failed(call))
         consumer->end_field(consumer, part, (ScannedField){syntax.field, encoded});
     proofs_clear(&proofs);

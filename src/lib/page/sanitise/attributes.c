@@ -149,7 +149,7 @@ static bool write_srcset(TagWriter *tag, Span value)
 {
     Buffer *storage = &tag->writer->scratch;
     Srcset srcset = {tag, writer_mark(tag->out), NULL};
-    Sink sink = {write_candidate, &srcset, storage->memory};
+    Sink sink = {write_candidate, &srcset, .memory = storage->memory};
     Emitter emitter = {.sink = &sink, .reference.place.language = LANGUAGE_HTML};
     Unescaped decoded;
 

@@ -93,7 +93,9 @@ static void scan_frame(Emitter *emitter, unsigned frames)
                    html_find_base(markup, &base)};
 
     if (frames < MOST_FRAMES) {
-        scan_document(markup, &(Sink){leave_frame, &frame, emitter->sink->memory}, 0, frames + 1);
+        Sink inner = {leave_frame, &frame, emitter->sink->memory, emitter->sink->wants_ends};
+
+        scan_document(markup, &inner, 0, frames + 1);
     } else {
         /* One empty reference stands for whatever lies deeper, so that its base is kept. */
         emitter->reference.has_unknown_base = true;
@@ -160,6 +162,13 @@ static void scan_attribute(const Token *tag, const Attribute *attribute, const S
     emit(&emitter, attribute->value);
 }
 
+static void scan_style(Span css, const Sink *sink)
+{
+    css_scan(css, sink);
+    if (sink->wants_ends)
+        sink->found(&(Reference){.raw = {span_end(css), 0}, .role = ROLE_END}, sink->data);
+}
+
 static void scan_document(Markup markup, const Sink *sink, HtmlFlags flags, unsigned frames)
 {
     HtmlReader reader;
@@ -174,7 +183,7 @@ static void scan_document(Markup markup, const Sink *sink, HtmlFlags flags, unsi
         for (size_t i = 0; i < tag.kept_count; i++)
             scan_attribute(&tag, &tag.kept[i], sink, frames);
         if (tag.element->traits & TRAIT_STYLE)
-            css_scan(tag.content, sink);
+            scan_style(tag.content, sink);
     }
 }
 

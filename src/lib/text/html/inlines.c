@@ -397,7 +397,7 @@ void inlines_write_text(Composer *composer, const Box *parent, Span text, bool i
             flow_attach(composer->flow, SPAN("^"), 0);
         if (!is_in_link(composer) && span_has_text(decoded.text, SPAN("://")))
             text_scan(decoded.text, (TextRules){.bare = true},
-                      &(Sink){write_bare_url, &prose, storage.memory});
+                      &(Sink){write_bare_url, &prose, .memory = storage.memory});
     }
     write_until(&prose, span_end(decoded.text));
 }
