@@ -5,6 +5,9 @@
 #include "mime/field.h"
 #include "url/not-urls.h"
 
+/* No byte of a field becomes more than this many of a base, once it is decoded. */
+#define MOST_EXPANSION 16
+
 static Base *read_base(Call *call, Span field, BasemailSource source, const Base *outer)
 {
     if (field.length == 0)
@@ -56,8 +59,10 @@ static bool yields_to_feed(const Base *outer)
     return outer == NULL || outer->is_from_feed;
 }
 
-static Base *read_feed_base(Call *call, const Span *fields, size_t count)
+static Base *read_feed_base(Call *call, const Entity *entity)
 {
+    Span fields[MOST_FEED_FIELDS];
+    size_t count = feed_find_fields(entity, fields);
     Base *base = NULL;
 
     for (size_t i = 0; base == NULL && i < count; i++)
@@ -67,30 +72,55 @@ static Base *read_feed_base(Call *call, const Span *fields, size_t count)
     return base;
 }
 
-void scope_init(Scope *scope, Call *call, const Entity *entity, const Scope *outer)
+void scope_read(Scope *scope)
 {
-    Span feed_fields[MOST_FEED_FIELDS];
-    size_t feed_count = feed_find_fields(entity, feed_fields);
+    Call *call = scope->call;
+    const Entity *entity = g_steal_pointer(&scope->unread);
+    const Base *outer = scope->outer_base;
 
-    *scope = (Scope){
-        .declared = read_declared_base(call, entity),
-        .is_feed_item = feed_count > 0 || (outer->is_feed_item && !entity->is_message),
-        .has_markdown =
-            feed_count > 0 ? feed_has_markdown(entity) : outer->has_markdown && !entity->is_message,
-    };
+    scope->declared = read_declared_base(call, entity);
 
     bool declares = scope->declared != NULL;
     if (!declares)
-        scope->declared = read_retrieval_base(call, entity, outer->base);
-    if (scope->declared == NULL && yields_to_feed(outer->base))
-        scope->declared = read_feed_base(call, feed_fields, feed_count);
-    scope->location_base = scope->declared != NULL ? scope->declared : outer->base;
+        scope->declared = read_retrieval_base(call, entity, outer);
+    if (scope->declared == NULL && scope->is_feed_item && yields_to_feed(outer))
+        scope->declared = read_feed_base(call, entity);
+    scope->location_base = scope->declared != NULL ? scope->declared : outer;
 
     /* Base and Content-Base outrank Content-Location even when it is relative (RFC 2110). */
     if (!declares)
         scope->located = read_base(call, entity_field(entity, FIELD_CONTENT_LOCATION),
                                    BASEMAIL_SOURCE_CONTENT_LOCATION, scope->location_base);
     scope->base = scope->located != NULL ? scope->located : scope->location_base;
+}
+
+/*
+ * Reading a base takes longer than searching most text for links, so it waits for the first link.
+ * One that could be past the limit does not wait, or its refusal would depend on the links.
+ */
+static bool can_wait(const Call *call, const Entity *entity)
+{
+    size_t length =
+        entity_field(entity, FIELD_BASE).length + entity_field(entity, FIELD_CONTENT_BASE).length;
+
+    return length > 0 && length <= call->options->limits.base_size / MOST_EXPANSION;
+}
+
+void scope_init(Scope *scope, Call *call, const Entity *entity, const Scope *outer)
+{
+    Span feed_fields[MOST_FEED_FIELDS];
+    bool names_feed = feed_find_fields(entity, feed_fields) > 0;
+
+    *scope = (Scope){
+        .is_feed_item = names_feed || (outer->is_feed_item && !entity->is_message),
+        .has_markdown =
+            names_feed ? feed_has_markdown(entity) : outer->has_markdown && !entity->is_message,
+        .unread = entity,
+        .outer_base = scope_base(outer),
+        .call = call,
+    };
+    if (!can_wait(call, entity))
+        scope_read(scope);
 }
 
 void scope_clear(Scope *scope)
@@ -101,7 +131,7 @@ void scope_clear(Scope *scope)
 
 bool scope_would_obey(const Scope *scope, const BasemailOptions *options, Span field)
 {
-    const Base *base = scope->location_base;
+    const Base *base = scope_location_base(scope);
 
     if (scope->declared != NULL && scope->declared->header_name.data == field.data)
         return true;

@@ -18,10 +18,16 @@ ALWAYS_INLINE uint64_t confirm(const char *at, uint64_t bits, Span text, bool fo
     return bits;
 }
 
+/* NUL where @bytes has @byte. Joining these and comparing once is quicker than joining marks. */
+ALWAYS_INLINE Vector differences(Vector bytes, char byte, bool folds)
+{
+    return folds ? vector_fold(bytes) ^ vector_of((char)(byte | ('a' - 'A')))
+                 : bytes ^ vector_of(byte);
+}
+
 ALWAYS_INLINE Marks mark_byte(Vector bytes, char byte, bool folds)
 {
-    return folds ? vector_equal(vector_fold(bytes), (char)(byte | ('a' - 'A')))
-                 : vector_equal(bytes, byte);
+    return folds ? vector_equal(differences(bytes, byte, true), '\0') : vector_equal(bytes, byte);
 }
 
 /*
@@ -51,12 +57,13 @@ ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, boo
         for (ptrdiff_t step = stride_to_line(at); at <= final; at += step, step = STRIDE) {
             stride_prefetch(at, NEAR_AHEAD);
             EACH_VECTOR (i) {
-                Marks marks = mark_byte(stride_load(at).vectors[i], probes[0], folds && !is_rare) &
-                              mark_byte(stride_load(at + last).vectors[i], probes[2], folds);
+                Vector misses =
+                    differences(stride_load(at).vectors[i], probes[0], folds && !is_rare) |
+                    differences(stride_load(at + last).vectors[i], probes[2], folds);
 
                 if (!is_rare)
-                    marks &= mark_byte(stride_load(at + middle).vectors[i], probes[1], folds);
-                bits |= marks_bits(marks, i);
+                    misses |= differences(stride_load(at + middle).vectors[i], probes[1], folds);
+                bits |= marks_bits(vector_equal(misses, '\0'), i);
             }
             if (G_UNLIKELY(bits != 0) && (bits = confirm(at, bits, text, folds)) != 0)
                 return at + first_bit(bits);

@@ -36,15 +36,11 @@ static bool reads_backslash_as_slash(const Link *link, Span url)
     return base != NULL && base->is_special;
 }
 
-/* Reads the reference in its own bytes, and again in UTF-8 if that would differ. */
-static const Reading *unescape_link(const Link *link, LinkReader *reader)
+/* Finishes the reading in the reference's own bytes, and reads it again in UTF-8 if that differs.
+ */
+NEVER_INLINE const Reading *read_escapes(const Link *link, LinkReader *reader)
 {
     const Reference *reference = link->reference;
-
-    reading_decode(&reader->own, reference->raw, reference->place);
-    if (!reading_has_escapes(&reader->own))
-        return &reader->own;
-
     bool straightens = is_read_by_browsers(reference) && span_has(reader->own.url, '\\') &&
                        reads_backslash_as_slash(link, reader->own.url);
     if (straightens)
@@ -117,7 +113,7 @@ static void read_relative(Link *link)
 }
 
 /* A base, a location and the name of an embedded part are not links that lead anywhere. */
-static void find_new_target(Link *link, LinkReader *reader)
+NEVER_INLINE void find_new_target(Link *link, LinkReader *reader)
 {
     Role role = link->reference->role;
     Related *related = link->passage->related;
@@ -134,11 +130,17 @@ static void find_new_target(Link *link, LinkReader *reader)
 
 void link_read(Link *link, const Reference *reference, Passage *passage, LinkReader *reader)
 {
-    const Base *base = reference->role == ROLE_BASE ? passage->outer_base : passage->base;
+    const Base *base =
+        reference->role == ROLE_BASE ? passage_outer_base(passage) : passage_base(passage);
 
     *link = (Link){.reference = reference, .passage = passage, .base = base, .own = &reader->own};
-    link->utf8 = unescape_link(link, reader);
-    link->url = link->utf8->url;
+    link->utf8 = link->own;
+    link->url = reference->raw;
+    reading_decode(link->own, reference->raw, reference->place);
+    if (G_UNLIKELY(reading_has_escapes(link->own))) {
+        link->utf8 = read_escapes(link, reader);
+        link->url = link->utf8->url;
+    }
     link->is_absolute = url_is_absolute(link->url, base != NULL ? base->url.rules : URL_RFC3986);
     if (!link->is_absolute)
         read_relative(link);

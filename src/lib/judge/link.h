@@ -1,6 +1,7 @@
 /* A reference in its passage, and the URL that it means, whether or not it may be edited. */
 #pragma once
 
+#include "base/scope.h"
 #include "judge/anchors.h"
 #include "judge/armour.h"
 #include "judge/related.h"
@@ -11,14 +12,25 @@
 typedef struct {
     Call *call;
     const AsciiView *view;
-    const Base *base;       /* or NULL */
-    const Base *outer_base; /* for the base element itself */
-    BasemailReason keep;    /* why nothing here may change, or NONE */
-    Related *related;       /* or NULL */
-    Armour armour;          /* without text in a header */
-    Anchors *anchors;       /* NULL outside HTML */
-    struct Proofs *proofs;  /* NULL if the links are only to be shown, and no edit is tried */
+    const Base *own_base;  /* one that hides that of the scope; or NULL */
+    const Scope *scope;    /* or NULL, for no base */
+    BasemailReason keep;   /* why nothing here may change, or NONE */
+    Related *related;      /* or NULL */
+    Armour armour;         /* without text in a header */
+    Anchors *anchors;      /* NULL outside HTML */
+    struct Proofs *proofs; /* NULL if the links are only to be shown, and no edit is tried */
 } Passage;
+
+/* The base around the passage's own, which is the one for a base element; or NULL. */
+static inline const Base *passage_outer_base(const Passage *passage)
+{
+    return passage->scope != NULL ? scope_base(passage->scope) : NULL;
+}
+
+static inline const Base *passage_base(const Passage *passage)
+{
+    return passage->own_base != NULL ? passage->own_base : passage_outer_base(passage);
+}
 
 /* Where a reference is unescaped. It serves one reference after another. */
 typedef struct {

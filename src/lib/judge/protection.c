@@ -14,7 +14,7 @@ static BasemailReason find_signature(const Entity *entity, const BasemailOptions
     return BASEMAIL_REASON_NONE;
 }
 
-Protection protection_of(const Entity *entity, Protection outer, bool has_own_base,
+Protection protection_of(const Entity *entity, Protection outer, const Scope *scope,
                          const BasemailOptions *options)
 {
     BasemailReason own = find_signature(entity, options);
@@ -23,5 +23,5 @@ Protection protection_of(const Entity *entity, Protection outer, bool has_own_ba
     bool attached = (outer.is_attached_file && !entity->is_message) || entity_is_attachment(entity);
 
     return (Protection){inherits ? outer.reason : own,
-                        attached && !has_own_base && !options->attachments};
+                        attached && !options->attachments && !scope_has_own_base(scope)};
 }

@@ -1,7 +1,7 @@
 /* Why nothing in an entity may change: it is signed, or it is an attached file. */
 #pragma once
 
-#include "call/options.h"
+#include "base/scope.h"
 #include "mime/entity.h"
 
 typedef struct {
@@ -10,5 +10,5 @@ typedef struct {
 } Protection;
 
 /* An attached file whose own header names a base is meant to be read with it. */
-Protection protection_of(const Entity *entity, Protection outer, bool has_own_base,
+Protection protection_of(const Entity *entity, Protection outer, const Scope *scope,
                          const BasemailOptions *options);

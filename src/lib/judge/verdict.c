@@ -115,7 +115,7 @@ static void find_failures(const Passage *passage, const char *trial, Buffer *off
     buffer_clear(&drafting.url);
 }
 
-static bool fails(const Link *link, const char *trial, Failures *failures)
+NEVER_INLINE bool fails(const Link *link, const char *trial, Failures *failures)
 {
     const Passage *passage = link->passage;
     size_t offset = (size_t)(link->reference->raw.data - passage->view->text.data);
@@ -131,7 +131,7 @@ static bool fails(const Link *link, const char *trial, Failures *failures)
     return failures->next < count && offsets[failures->next] == offset;
 }
 
-static void judge_ties(Link *link, Related *related)
+NEVER_INLINE void judge_ties(Link *link, Related *related)
 {
     Span written = link->own->written;
     Tie tie = link->reference->role == ROLE_LOCATION

@@ -161,7 +161,8 @@ static const char *find_charset_name(const Part *part, const Document *document,
 bool describe_part(Describer *describer, const Part *part, const Document *document,
                    DescribedEntity *out)
 {
-    const Base *base = real_base(document != NULL ? document->passage.base : part->scope.base);
+    const Base *base =
+        real_base(document != NULL ? passage_base(&document->passage) : scope_base(&part->scope));
     Strings strings;
 
     *out = (DescribedEntity){
@@ -169,8 +170,8 @@ bool describe_part(Describer *describer, const Part *part, const Document *docum
                    .depth = part->depth,
                    .base = base != NULL ? base->url.text.data : NULL,
                    .base_source = base != NULL ? base->source : BASEMAIL_SOURCE_NONE,
-                   .inherited =
-                       base != NULL && part->parent != NULL && base == part->parent->scope.base,
+                   .inherited = base != NULL && part->parent != NULL &&
+                                base == scope_base(&part->parent->scope),
                    .charset = find_charset_name(part, document, describer->call)},
         .input = part->decodings == 0 ? describer->input : NULL,
         .body = part->entity->body,

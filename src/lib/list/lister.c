@@ -75,7 +75,7 @@ static void catch_up(Lister *lister, const Part *part, const Passage *passage,
         lister->markup = part;
         lister->visible_text = (Passage){.call = call,
                                          .view = passage->view,
-                                         .base = passage->base,
+                                         .own_base = passage_base(passage),
                                          .keep = BASEMAIL_REASON_READ_ONLY};
         visible_urls_init(&lister->visible_urls,
                           (Markup){passage->view->text, part->syntax == SYNTAX_XML}, passage->view);

@@ -84,7 +84,7 @@ Span field_take_token(Span *rest)
     const char *start = skip_comments(rest->data, end);
     const char *at = search_word_end(start, end, "-");
 
-    if (G_UNLIKELY(at < end && !byte_is_one_of(*at, "/;=\"")))
+    if (G_UNLIKELY(at<end && * at> ' ' && !byte_is_one_of(*at, "/;=\"")))
         at = skip_rest_of_token(at, end);
     *rest = span_between(at, end);
     return span_between(start, at);

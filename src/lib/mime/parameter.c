@@ -26,6 +26,7 @@ static Span take_value(Span *rest)
 static bool take_parameter(Span *rest, Span *name, Span *value)
 {
     while (rest->length > 0) {
+        *rest = span_skip(*rest, *rest->data == ';' ? 1 : 0);
         *name = field_take_token(rest);
         if (name->length == 0) {
             *rest = span_skip(*rest, 1);

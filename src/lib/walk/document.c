@@ -42,7 +42,8 @@ static void find_own_base(Document *document, Call *call)
 
     Span url = utf8_reading_decode(&utf8, &document->view, &element);
     document->base_href = element.raw.data;
-    document->own_base = base_new(call, url, BASEMAIL_SOURCE_CONTENT, document->part->scope.base);
+    document->own_base =
+        base_new(call, url, BASEMAIL_SOURCE_CONTENT, scope_base(&document->part->scope));
     if (document->own_base != NULL)
         document->own_base->has_uncertain_query = has_uncertain_query(document, url);
 }
@@ -81,8 +82,8 @@ void document_open(Document *document, const Part *part, DocumentForm form, Call
     document->passage = (Passage){
         .call = call,
         .view = &document->view,
-        .base = document->own_base != NULL ? document->own_base : part->scope.base,
-        .outer_base = part->scope.base,
+        .own_base = document->own_base,
+        .scope = &part->scope,
         .keep = find_reason_to_keep(document),
         .related = part->related,
         .armour.text = document->view.text,

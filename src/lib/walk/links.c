@@ -26,6 +26,10 @@ static void judge_reference(const Reference *reference, void *data)
     if ((!wants_absolute && url_is_absolute(reference->raw, URL_RFC3986)) ||
         (is_base && reference->raw.data != scan->base_href) || !call_may_go_on(finder->call))
         return;
+    /* Only now is it known whether a field that looked like a base is one. */
+    if (G_UNLIKELY(scope_base(&scan->part->scope) == NULL) &&
+        !links_are_wanted(finder, scan->passage->own_base != NULL))
+        return;
     link_judge(&link, reference, scan->passage, &finder->reader);
     scan->has_named_reason |= link.reason == scan->passage->keep;
     if ((wants_absolute || link.action != BASEMAIL_ACTION_ABSOLUTE) &&
@@ -39,7 +43,7 @@ static void add_link_for_damage(const Scan *scan)
     Passage *passage = scan->passage;
 
     if ((passage->keep != BASEMAIL_REASON_ENCODING && passage->keep != BASEMAIL_REASON_CHARSET) ||
-        scan->has_named_reason || !base_is_usable(passage->base) ||
+        scan->has_named_reason || !base_is_usable(passage_base(passage)) ||
         call_has_failed(scan->finder->call))
         return;
 
@@ -47,7 +51,7 @@ static void add_link_for_damage(const Scan *scan)
     Reference reference = {.raw = nothing, .name = SPAN("body"), .place.language = LANGUAGE_TEXT};
     Link link = {&reference,
                  passage,
-                 passage->base,
+                 passage_base(passage),
                  .url = nothing,
                  .action = BASEMAIL_ACTION_KEPT,
                  .reason = passage->keep};
@@ -80,7 +84,8 @@ void links_find_in_document(LinkFinder *finder, Document *document)
     Consumer *consumer = finder->consumer;
     Scan scan = {finder, document->part, &document->passage, document->base_href, false};
 
-    if (!links_are_wanted(finder, document->passage.base))
+    if (!links_are_wanted(finder, document->own_base != NULL ||
+                                      scope_may_have_base(&document->part->scope)))
         return;
 
     Proofs proofs = {language_of(document->syntax), scan_as_document, .data = document};
@@ -133,16 +138,16 @@ static void scan_field_as(LinkFinder *finder, const Part *part, FieldSyntax synt
                                        !span_has_text(view.text, SPAN("?="))};
     Passage passage = {.call = call,
                        .view = &view,
-                       .base = part->scope.base,
+                       .own_base = scope_base(&part->scope),
                        .keep = part->protection.reason,
                        .proofs = &proofs};
     Scan scan = {finder, part, &passage, NULL, false};
 
     if (syntax.kind == HEADER_LOCATION) {
-        passage.base = part->scope.location_base;
+        passage.own_base = scope_location_base(&part->scope);
         passage.related = part->related;
     } else if (scope_would_obey(&part->scope, call->options, syntax.field)) {
-        passage.base = NULL;
+        passage.own_base = NULL;
         passage.keep = BASEMAIL_REASON_NO_BASE;
     }
     if (unreadable)
@@ -202,7 +207,7 @@ void links_find_in_header(LinkFinder *finder, const Part *part)
     FieldSet fields =
         options->url_headers != NULL ? ~(FieldSet)0 : entity->named | entity->bracketed;
 
-    if (!links_are_wanted(finder, part->scope.base))
+    if (!links_are_wanted(finder, scope_may_have_base(&part->scope)))
         return;
     for (size_t i = 0; (i = field_set_next(fields, i)) < entity->field_count; i++) {
         Span field = entity_field_at(entity, i);

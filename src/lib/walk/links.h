@@ -9,10 +9,10 @@ typedef struct {
     LinkReader reader;
 } LinkFinder;
 
-/* Whether the consumer could want any link that stands under @base, which may be NULL. */
-static inline bool links_are_wanted(const LinkFinder *finder, const Base *base)
+/* Whether the consumer could want any link of a text that @has_base, or has none. */
+static inline bool links_are_wanted(const LinkFinder *finder, bool has_base)
 {
-    return finder->consumer->link != NULL && (base != NULL || finder->consumer->wants_baseless ||
+    return finder->consumer->link != NULL && (has_base || finder->consumer->wants_baseless ||
                                               finder->call->options->default_scheme != NULL);
 }
 

@@ -180,7 +180,7 @@ const Part *stand_in_init(StandIn *stand_in, const Part *part, Span text, TextOr
         .position = part->position,
         .decodings = part->decodings + 1,
         .syntax = SYNTAX_TEXT,
-        .scope.base = part->scope.base,
+        .scope.base = scope_base(&part->scope),
         .protection.reason = BASEMAIL_REASON_READ_ONLY,
         .is_stand_in = true,
         .is_in_utf8 = origin == TEXT_IN_UTF8,

@@ -138,7 +138,8 @@ static const Entity *find_under_refused_base(const Link *link, Related *related)
         return NULL;
 
     const Entity *target = find_under(link->base, link->url, related);
-    return target != NULL ? target : find_under(link->passage->outer_base, link->url, related);
+    return target != NULL ? target
+                          : find_under(passage_outer_base(link->passage), link->url, related);
 }
 
 /* Browsers save a part under the usual form of its URL, which a page need not have written. */

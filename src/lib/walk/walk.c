@@ -94,7 +94,8 @@ static bool is_worth_opening(const LinkFinder *finder, const Part *part)
     Syntax syntax = part->syntax;
 
     return syntax != SYNTAX_NONE && finder->consumer->link != NULL &&
-           (syntax_is_markup(syntax) || links_are_wanted(finder, part->scope.base));
+           (syntax_is_markup(syntax) ||
+            links_are_wanted(finder, scope_may_have_base(&part->scope)));
 }
 
 /* Enters @leaf and reports its links. False if the consumer skips it. */
@@ -252,7 +253,7 @@ static void walk_related(LinkFinder *finder, Part *group)
     for (Part *part = group + 1; part < part_end(group); part++) {
         part->related = &related;
         related_add_content_id(&related, part->entity);
-        related_add_locations(&related, part->entity, part->scope.location_base,
+        related_add_locations(&related, part->entity, scope_location_base(&part->scope),
                               part->protection.reason != BASEMAIL_REASON_NONE);
     }
     related_seal(&related);
@@ -296,8 +297,7 @@ static void part_init(Part *part, const Entity *entity, Surroundings outer, Link
         is_known || finder->consumer->only_reads ? syntax_of_entity(entity) : SYNTAX_NONE;
     if (part->syntax == SYNTAX_TEXT && part->scope.has_markdown)
         part->syntax = SYNTAX_FEED_TEXT;
-    part->protection = protection_of(entity, outer.protection,
-                                     part->scope.base != outer.scope->base, call->options);
+    part->protection = protection_of(entity, outer.protection, &part->scope, call->options);
 }
 
 /* Sets up @part and all within it, which follow it in the array. */

@@ -58,7 +58,7 @@ static bool write_source(TagWriter *tag, Span value)
 static bool is_link_home(const Source *source)
 {
     const Destination *destination = &source->presentation->destination;
-    const Base *base = source->document.passage.base;
+    const Base *base = passage_base(&source->document.passage);
 
     return page_of(source)->is_saved_page && base != NULL &&
            destination->warnings == BASEMAIL_WARNING_IP_ADDRESS &&

@@ -35,8 +35,10 @@ static void append_included(const Sheet *outer, const Part *part, Buffer *out)
 
     if (!inclusion_begin(&inclusion, page_of(outer->source), part))
         return;
-    if (span_starts_nocase(location, SPAN("cid:")))
-        inclusion.source.document.passage.base = outer->source->document.passage.base;
+    if (span_starts_nocase(location, SPAN("cid:"))) {
+        inclusion.source.document.passage.own_base = outer->source->document.passage.own_base;
+        inclusion.source.document.passage.scope = outer->source->document.passage.scope;
+    }
     append_sheet(&(Sheet){.source = &inclusion.source, .styles = outer->styles},
                  span_skip_bom(inclusion.source.text), out);
     inclusion_end(&inclusion, out->length - start);
