@@ -5,6 +5,7 @@
 #include "mime/header.h"
 #include "mime/quoted-printable-decoder.h"
 #include "scan/css/sieve.h"
+#include "scan/header-items.h"
 #include "scan/header.h"
 #include "support/unit.h"
 
@@ -75,14 +76,15 @@ TEST(quoted_printable_is_decoded_and_traced_back)
     for (size_t round = 0; round < ROUNDS / 4; round++) {
         g_autoptr(GBytes) bytes = jumble(dice, pieces, 90);
         Span source = span_of_bytes(bytes);
-        QuotedPrintableCursor cursor = {.source = source};
         g_autoptr(GString) expected = g_string_new(NULL);
         g_autoptr(GPtrArray) ends = g_ptr_array_new();
         Memory memory = {0};
         g_auto(Buffer) decoded = buffer_new(&memory);
+        g_auto(Buffer) trail = buffer_new(&memory);
+        QuotedPrintableCursor cursor = {.source = source, .trail = &trail};
 
         decode_plainly(source, expected, ends);
-        quoted_printable_decode(source, &decoded);
+        quoted_printable_decode(source, &decoded, &trail);
         assert_true(span_equal(buffer_span(&decoded), (Span){expected->str, expected->len}));
         for (guint i = 0; i < ends->len; i += round % 2 == 0 ? 1 : 70)
             assert_ptr_equal(quoted_printable_locate(&cursor, i + 1), ends->pdata[i]);
@@ -179,6 +181,28 @@ TEST(every_field_with_a_name_or_a_wrapper_is_marked)
         }
     }
     assert_true(marked > ROUNDS);
+}
+
+TEST(items_are_in_doubt_unless_letters_and_a_colon_open_each)
+{
+    g_autoptr(GRand) dice = g_rand_new_with_seed(8288);
+    g_autoptr(GRegex) doubt =
+        g_regex_new("<(?![A-Za-z]+:)|<...:|=\\?", G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    size_t passed = 0;
+
+    for (size_t round = 0; round < ROUNDS; round++) {
+        g_autoptr(GBytes) bytes = jumble(dice,
+                                         "<mailto:a@b>, |<Https://a/?b=c>|\n "
+                                         "|<http:|abcdefghijklmnopq|(a comment)|:|<|<url:|=|?",
+                                         12);
+        Span field = span_of_bytes(bytes);
+        bool expected =
+            g_regex_match_full(doubt, field.data, (gssize)field.length, 0, 0, NULL, NULL);
+
+        assert_int_equal(header_may_have_relative_items(field), expected);
+        passed += !expected && field.length > STRIDE;
+    }
+    assert_true(passed > ROUNDS / 100);
 }
 
 int main(void)

@@ -33,8 +33,9 @@ void body_decode(Body *body, const Entity *entity, Memory *memory)
     body->content = entity->body;
     body->doubtful = false;
     body->storage = buffer_new(memory);
+    body->trail = buffer_new(memory);
     if (entity->encoding == ENCODING_QUOTED_PRINTABLE) {
-        quoted_printable_decode(entity->body, &body->storage);
+        quoted_printable_decode(entity->body, &body->storage, &body->trail);
         body->content = buffer_span(&body->storage);
     } else if (entity->encoding == ENCODING_BASE64) {
         body->base64 = base64_decode(entity->body, entity_line_end(entity), &body->storage);
@@ -48,6 +49,7 @@ void body_decode(Body *body, const Entity *entity, Memory *memory)
 void body_clear(Body *body)
 {
     buffer_clear(&body->storage);
+    buffer_clear(&body->trail);
 }
 
 Span body_find_footer(const Entity *entity, Memory *memory)
@@ -165,7 +167,7 @@ static void become_quoted_printable(const Entity *entity, const Splice *content,
 
 static void stay_quoted_printable(Body *body, Edits *edits, Edits *out)
 {
-    quoted_printable_translate_edits(body->entity->body, body->content, edits);
+    quoted_printable_translate_edits(body->entity->body, &body->trail, body->content, edits);
     /* The new lines can be as large as the decoded text, so that is freed first. */
     body_clear(body);
     quoted_printable_apply_edits(body->entity, edits, out);

@@ -9,6 +9,7 @@ typedef struct {
     Span content;
     bool doubtful; /* some of it may be lost or garbled, so it must not be encoded again */
     Buffer storage;
+    Buffer trail; /* of quoted-printable */
     Base64Layout base64;
 } Body;
 

@@ -69,7 +69,7 @@ static void decode_q(WordRun *run, Span payload)
     for (const char *at = payload.data, *end = span_end(payload);; at++) {
         Span piece = span_between(at, search_any(at, end, "_"));
 
-        quoted_printable_decode(piece, &run->bytes);
+        quoted_printable_decode(piece, &run->bytes, NULL);
         if ((at = span_end(piece)) == end)
             return;
         buffer_append_byte(&run->bytes, ' ');

@@ -9,8 +9,7 @@
 /* What one stride of the source stands for. */
 typedef struct {
     Stride bytes;
-    uint64_t kept;    /* those of the bytes that are in the decoded text */
-    uint64_t escapes; /* those that were written in hexadecimal */
+    uint64_t kept; /* those of the bytes that are in the decoded text */
 } Decoded;
 
 ALWAYS_INLINE Marks mark_hex(Vector bytes)
@@ -39,10 +38,11 @@ ALWAYS_INLINE Decoded decode_stride(const char *at, const char *end, ptrdiff_t *
     typedef guint16 Pairs __attribute__((vector_size(VECTOR_SIZE)));
     bool is_whole = G_LIKELY(end - at >= STRIDE + 2);
     Decoded decoded = {is_whole ? stride_load(at) : stride_load_until(at, 0, end),
-                       is_whole ? UINT64_MAX : bits_below(end - at), 0};
+                       is_whole ? UINT64_MAX : bits_below(end - at)};
     Stride seconds = is_whole ? stride_load(at + 1) : stride_load_until(at, 1, end);
     Stride thirds = is_whole ? stride_load(at + 2) : stride_load_until(at, 2, end);
     uint64_t signs = 0;
+    uint64_t escapes = 0;
     uint64_t lf_breaks = 0;
     uint64_t crlf_breaks = 0;
 
@@ -55,14 +55,14 @@ ALWAYS_INLINE Decoded decode_stride(const char *at, const char *end, ptrdiff_t *
         Vector value = (Vector)((Pairs)hex_values(second) << 4) | hex_values(third);
 
         decoded.bytes.vectors[i] = vector_choose(escape, value, decoded.bytes.vectors[i]);
-        decoded.escapes |= marks_bits(escape, i);
+        escapes |= marks_bits(escape, i);
         signs |= marks_bits(sign, i);
         lf_breaks |= marks_bits(sign & vector_equal(second, '\n'), i);
         crlf_breaks |= marks_bits(sign & vector_equal(second, '\r') & vector_equal(third, '\n'), i);
     }
 
     /* No escape holds a second "=", so they cannot overlap. */
-    uint64_t triples = decoded.escapes | crlf_breaks;
+    uint64_t triples = escapes | crlf_breaks;
     uint64_t usual = triples | lf_breaks;
 
     decoded.kept &= ~(bits_below(*overhang) | lf_breaks | crlf_breaks | usual << 1 | triples << 2);
@@ -106,48 +106,46 @@ ALWAYS_INLINE void pack(char *out, Stride bytes, uint64_t kept)
 #endif
 }
 
-void quoted_printable_decode(Span source, Buffer *out)
+void quoted_printable_decode(Span source, Buffer *out, Buffer *trail)
 {
+    size_t trail_length = (source.length + STRIDE - 1) / STRIDE * sizeof(uint64_t);
     char *room = buffer_reserve(out, source.length + STRIDE);
+    char *steps = trail != NULL ? buffer_reserve(trail, trail_length) : NULL;
     ptrdiff_t overhang = 0;
     size_t made = 0;
 
-    for (size_t done = 0; room != NULL && done < source.length; done += STRIDE) {
+    if (room == NULL || (trail != NULL && steps == NULL))
+        return;
+    for (size_t done = 0; done < source.length; done += STRIDE) {
         Decoded decoded = decode_stride(source.data + done, span_end(source), &overhang);
 
         stride_prefetch(room + made, NEAR_AHEAD);
         pack(room + made, decoded.bytes, decoded.kept);
         made += count_bits(decoded.kept);
+        if (steps != NULL)
+            steps = mempcpy(steps, &decoded.kept, sizeof decoded.kept);
     }
     out->length += made;
-}
-
-/* Reads on until @count bytes are made. */
-NEVER_INLINE void advance(QuotedPrintableCursor *cursor, size_t count)
-{
-    const char *at = cursor->source.data + cursor->read;
-    const char *end = span_end(cursor->source);
-    ptrdiff_t overhang = cursor->overhang;
-    size_t made = cursor->made;
-    Decoded decoded = decode_stride(at, end, &overhang);
-
-    while ((made += count_bits(decoded.kept)) < count)
-        decoded = decode_stride(at += STRIDE, end, &overhang);
-    cursor->read = (size_t)(at - cursor->source.data) + STRIDE;
-    cursor->made = made;
-    cursor->overhang = overhang;
-    cursor->kept = decoded.kept;
-    cursor->escapes = decoded.escapes;
+    if (trail != NULL)
+        trail->length += trail_length;
 }
 
 const char *quoted_printable_locate(QuotedPrintableCursor *cursor, size_t count)
 {
+    const uint64_t *kept = BUFFER_ITEMS(cursor->trail, uint64_t);
+    size_t stride = cursor->strides;
+    size_t made = cursor->made;
+
     if (count == 0)
         return cursor->source.data;
-    if (cursor->made < count)
-        advance(cursor, count);
+    while (made + count_bits(kept[stride]) < count)
+        made += count_bits(kept[stride++]);
+    cursor->strides = stride;
+    cursor->made = made;
 
-    ptrdiff_t last = nth_bit(cursor->kept, count_bits(cursor->kept) - 1 - (cursor->made - count));
-    return cursor->source.data + (cursor->read - STRIDE) + last +
-           (cursor->escapes >> last & 1 ? 3 : 1);
+    const char *last =
+        cursor->source.data + stride * STRIDE + nth_bit(kept[stride], count - made - 1);
+    bool is_escape =
+        *last == '=' && quoted_printable_opens_with_hex(last + 1, span_end(cursor->source));
+    return last + (is_escape ? 3 : 1);
 }

@@ -4,19 +4,19 @@
 #include "bytes/buffer.h"
 #include "bytes/wide.h"
 
-/* Appends what @source stands for. */
-DECLARE_WIDE(void, quoted_printable_decode, Span source, Buffer *out);
+/*
+ * Appends what @source stands for. Unless @trail is NULL, it gets what the way back needs: for each
+ * stride of the source, a guint64 with the bits of the bytes that made one.
+ */
+DECLARE_WIDE(void, quoted_printable_decode, Span source, Buffer *out, Buffer *trail);
 #define quoted_printable_decode WIDE(quoted_printable_decode)
 
-/* How far the way back has been followed. It starts with only its source set. */
+/* How far the way back has been followed. It starts with only its source and its trail set. */
 typedef struct {
     Span source;
-    size_t read; /* in whole strides */
-    size_t made;
-    ptrdiff_t overhang;
-    /* Of the last stride, the bytes that made one, and those of them that started an escape. */
-    guint64 kept;
-    guint64 escapes;
+    const Buffer *trail;
+    size_t strides; /* how many have been passed */
+    size_t made;    /* by those */
 } QuotedPrintableCursor;
 
 /*

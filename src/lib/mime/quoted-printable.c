@@ -114,9 +114,9 @@ static void append_wrapped(Buffer *out, const Entity *entity, Span text)
         append_wrapped_line(out, entity, span_take_line(&text));
 }
 
-void quoted_printable_translate_edits(Span source, Span decoded, Edits *edits)
+void quoted_printable_translate_edits(Span source, const Buffer *trail, Span decoded, Edits *edits)
 {
-    QuotedPrintableCursor cursor = {.source = source};
+    QuotedPrintableCursor cursor = {.source = source, .trail = trail};
     Span last = {NULL, 0}; /* the text of the last edit, unless it needed more than encoding */
     Edits encoded = edits_new(edits->text.memory);
 

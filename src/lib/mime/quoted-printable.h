@@ -8,7 +8,7 @@
 #include "mime/entity.h"
 
 /* Turns @edits of the @decoded text into edits of its @source, with their text encoded. */
-void quoted_printable_translate_edits(Span source, Span decoded, Edits *edits);
+void quoted_printable_translate_edits(Span source, const Buffer *trail, Span decoded, Edits *edits);
 
 /* Adds such @edits to @out. Only the lines that they touch are wrapped again. */
 void quoted_printable_apply_edits(const Entity *entity, const Edits *edits, Edits *out);

@@ -5,7 +5,6 @@
 #include "mime/field.h"
 #include "scan/text/bare-url.h"
 #include "scan/text/text.h"
-#include "url/split.h"
 
 static const char untouchable_headers[] =
     /* addresses */
@@ -156,21 +155,6 @@ bool header_has_encoded_items(Span value)
 
     return word.length > 0 && words_are_in_url(value) &&
            (before.length == 0 || span_ends(before, SPAN(",")));
-}
-
-bool header_may_have_relative_items(Span field)
-{
-    const char *end = span_end(field);
-
-    for (const char *at = field.data; (at = search_any(at, end, "<?")) < end; at++) {
-        Span rest = span_between(at + 1, end);
-
-        if (*at == '?'
-                ? at[-1] == '='
-                : !url_is_absolute(rest, URL_RFC3986) || span_starts_nocase(rest, SPAN("url:")))
-            return true;
-    }
-    return false;
 }
 
 void header_scan(Span name, Span value, HeaderKind kind, const Sink *sink)

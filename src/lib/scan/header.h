@@ -31,9 +31,6 @@ static inline bool header_kind_has_items(HeaderKind kind)
 /* Whether the items in a field's @value are in RFC 2047 words, as some mailers write long ones. */
 bool header_has_encoded_items(Span value);
 
-/* False if it is plain to see that @field, which has items, has only absolute ones. */
-bool header_may_have_relative_items(Span field);
-
 /* Whether the field @name holds addresses, identifiers, a trace, a signature or MIME structure. */
 bool header_is_untouchable(Span name);
 

@@ -6,6 +6,8 @@ library_sources += files(
   'reference.c',
 )
 
+wide_sources += files('header-items.c')
+
 subdir('css')
 subdir('html')
 subdir('markdown')

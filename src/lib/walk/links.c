@@ -2,6 +2,7 @@
 
 #include "judge/read-back.h"
 #include "mime/field.h"
+#include "scan/header-items.h"
 #include "scan/text/text.h"
 
 /* One passage being scanned. */

@@ -84,6 +84,9 @@ static Escape read_named(const char *start, const char *end, char *out)
 
 static Escape read_entity(const char *at, const char *end, char *out)
 {
+    /* Nearly every one in a URL is this. */
+    if (span_starts(span_between(at, end), SPAN("&amp;")))
+        return (Escape){strlen("&amp;"), escape_literal(at, out).produced};
     return end - at > 1 && at[1] == '#' ? read_numeric(at, end, out) : read_named(at, end, out);
 }
 
