@@ -40,6 +40,16 @@ if get_option('fuzz')
   add_project_link_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
 
+# A link passes through a dozen small files, so the command and the shared library are each
+# optimised as a whole. The objects have ordinary code too, which the tests link much sooner.
+whole_program_args = []
+separate_link_args = []
+if cc.get_id() == 'gcc' and get_option('optimization') in ['3', 'plain']
+  whole_program_args = ['-flto=auto']
+  separate_link_args = ['-fno-lto']
+  add_project_arguments(whole_program_args, '-ffat-lto-objects', language: 'c')
+endif
+
 glib = dependency('gobject-2.0', version: '>= 2.68', include_type: 'system')
 gmime = dependency('gmime-3.0', version: '>= 3.2', include_type: 'system')
 
@@ -53,6 +63,7 @@ if get_option('command')
     'basemail',
     command_sources,
     c_args: '-DVERSION="@0@"'.format(meson.project_version()),
+    link_args: whole_program_args,
     dependencies: store_dep,
     install: true,
   )

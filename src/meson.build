@@ -63,7 +63,10 @@ core_dep = declare_dependency(
 libbasemail = shared_library(
   'basemail',
   link_whole: core,
-  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'lib/api/symbols.map',
+  link_args: [
+    whole_program_args,
+    '-Wl,--version-script=' + meson.current_source_dir() / 'lib/api/symbols.map',
+  ],
   link_depends: 'lib/api/symbols.map',
   dependencies: [glib, gmime],
   version: meson.project_version(),
@@ -75,12 +78,15 @@ libbasemail = shared_library(
 merged = custom_target(
   output: 'merged.o',
   input: [core.extract_all_objects(recursive: false), wide_objects],
-  command: [cc.cmd_array(), '-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@'],
+  command: [cc.cmd_array(), separate_link_args, '-r', '-nostdlib', '-o', '@OUTPUT@', '@INPUT@'],
 )
 sealed = custom_target(
   output: 'basemail.o',
   input: merged,
-  command: [find_program('objcopy'), '--localize-hidden', '@INPUT@', '@OUTPUT@'],
+  command: [
+    [find_program('objcopy'), '--localize-hidden', '--remove-section=.gnu.*lto_*'],
+    ['@INPUT@', '@OUTPUT@'],
+  ],
 )
 libbasemail_static = static_library('basemail', sealed, dependencies: [glib, gmime], install: true)
 

@@ -14,6 +14,7 @@ support_dep = declare_dependency(
     dependencies: [core_dep, cmocka],
   ),
   include_directories: '.',
+  link_args: separate_link_args,
   dependencies: core_dep,
 )
 

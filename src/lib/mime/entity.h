@@ -79,7 +79,7 @@ struct Entity {
     Span boundary;
     const guint32 *field_ends; /* as offsets into the header */
     size_t field_count;
-    FieldSet named;             /* the fields that may have one of the names in field-names.h */
+    FieldSet linking;           /* the fields that may have one of the link_field_names */
     FieldSet bracketed;         /* those that may hold "<URL:" */
     guint32 known[FIELD_COUNT]; /* one more than the index of the first such field, or 0 */
 };

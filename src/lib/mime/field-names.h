@@ -31,6 +31,12 @@ static const Span link_field_names[] = {
     SPAN_INIT("list-archive"),
 };
 
+/* Whether @known is also among those. */
+static inline bool known_field_holds_links(KnownField known)
+{
+    return known == FIELD_CONTENT_LOCATION || known == FIELD_ARCHIVED_AT;
+}
+
 /* An opening stands for one bit in each of two filters. */
 ALWAYS_INLINE unsigned field_opening_bit(const char *name, int filter)
 {

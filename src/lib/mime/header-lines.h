@@ -9,8 +9,8 @@
 /* The ends of some fields that follow one another, as offsets from the start of the first. */
 typedef struct {
     size_t count;       /* at least one */
-    FieldSet named;     /* as in Entity */
-    FieldSet bracketed; /* likewise, but it may have bits beyond the count */
+    FieldSet named;     /* the fields that may have one of the names in field-names.h */
+    FieldSet bracketed; /* as in Entity, but it may have bits beyond the count */
     guint32 ends[2 * FIELD_BATCH + 3];
 } FieldEnds;
 

@@ -139,15 +139,9 @@ static bool is_interpreted(KnownField known)
            known == FIELD_CONTENT_LOCATION || known == FIELD_CONTENT_BASE || known == FIELD_BASE;
 }
 
-/* Notes @field, the one at @index, in @entity. Returns its end, which may be later than it seemed.
- */
-static const char *read_known_field(Parser *parser, Entity *entity, Span field, size_t index)
+/* Reads the first @field of a @known kind. Returns its end, which may be later than it seemed. */
+static const char *read_known_field(Parser *parser, Entity *entity, KnownField known, Span field)
 {
-    KnownField known = header_classify(field);
-
-    if (known == FIELD_COUNT || entity_has(entity, known))
-        return span_end(field);
-    entity->known[known] = (guint32)index + 1;
     if (known == FIELD_CONTENT_TYPE)
         field = span_between(field.data, header_content_type_end(field, parser->end));
     if (is_interpreted(known) && !field_fits(field, parser->limits->header_size)) {
@@ -173,8 +167,15 @@ static const char *read_fields(Parser *parser, Entity *entity, const char *heade
     for (FieldSet named = found.named; named != 0; named &= named - 1) {
         size_t i = field_set_next(named, 0);
         Span field = span_between(at + (i > 0 ? found.ends[i - 1] : 0), at + found.ends[i]);
-        const char *end = read_known_field(parser, entity, field, before + i);
+        KnownField known = header_classify(field);
 
+        if (known == FIELD_COUNT || entity_has(entity, known))
+            continue;
+        entity->known[known] = (guint32)(before + i) + 1;
+        if (!known_field_holds_links(known))
+            found.named &= ~field_set_of(i);
+
+        const char *end = read_known_field(parser, entity, known, field);
         if (G_UNLIKELY(end != span_end(field))) {
             found.ends[i] = (guint32)(end - at);
             found.count = i + 1;
@@ -182,7 +183,7 @@ static const char *read_fields(Parser *parser, Entity *entity, const char *heade
         }
     }
     if (before < FIELDS_IN_SET) {
-        entity->named |= found.named << before;
+        entity->linking |= found.named << before;
         entity->bracketed |= found.bracketed << before;
     }
     entity->field_count += found.count;

@@ -194,19 +194,18 @@ static bool is_worth_scanning(const LinkFinder *finder, const Entity *entity, si
 
     if (header_kind_has_items(kind))
         return finder->consumer->wants_absolute || header_may_have_relative_items(field);
-    /* A Base field has a wrapper as a rule, but is untouchable. */
-    return kind != HEADER_OTHER ||
-           (field_set_has(entity->bracketed, index) && entity->known[FIELD_BASE] != index + 1 &&
-            search_text_nocase(field.data, span_end(field), TEXT_WRAPPER_OPENING) <
-                span_end(field));
+    return kind != HEADER_OTHER || (field_set_has(entity->bracketed, index) &&
+                                    search_text_nocase(field.data, span_end(field),
+                                                       TEXT_WRAPPER_OPENING) < span_end(field));
 }
 
 void links_find_in_header(LinkFinder *finder, const Part *part)
 {
     const BasemailOptions *options = finder->call->options;
     const Entity *entity = part->entity;
-    FieldSet fields =
-        options->url_headers != NULL ? ~(FieldSet)0 : entity->named | entity->bracketed;
+    /* A Base field has a wrapper as a rule, but is untouchable. */
+    FieldSet bracketed = entity->bracketed & ~field_set_of((size_t)entity->known[FIELD_BASE] - 1);
+    FieldSet fields = options->url_headers != NULL ? ~(FieldSet)0 : entity->linking | bracketed;
 
     if (!links_are_wanted(finder, scope_may_have_base(&part->scope)))
         return;

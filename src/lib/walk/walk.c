@@ -317,7 +317,10 @@ static void parts_init(Part *part, const Entity *entity, Surroundings outer, Lin
 static void walk_tree(LinkFinder *finder, const Entity *root, Surroundings outer)
 {
     size_t count = root->descendants + 1;
-    g_autofree Part *parts = memory_allocate(finder->call->memory, count * sizeof *parts);
+    Part only;
+    g_autofree Part *many =
+        count > 1 ? memory_allocate(finder->call->memory, count * sizeof *many) : NULL;
+    Part *parts = count > 1 ? many : &only;
 
     if (parts == NULL)
         return;
