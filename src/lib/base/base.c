@@ -1,6 +1,7 @@
 #include "base/base.h"
 
 #include "charset/to-utf8.h"
+#include "scan/place.h"
 #include "url/ascii.h"
 #include "url/scheme.h"
 #include "url/whatwg.h"
@@ -60,6 +61,7 @@ static Base *allocate(Call *call, Span url, UrlRules rules)
     if (base == NULL)
         return NULL;
     *base = (Base){.refusal = is_garbled ? BASEMAIL_REASON_CHARSET : BASEMAIL_REASON_NONE};
+    base->is_plain = search_any(url.data, span_end(url), PLACE_ESCAPED) == span_end(url);
     *(char *)mempcpy(base->storage, url.data, url.length) = '\0';
     url_base_init(&base->url, (Span){base->storage, url.length}, rules,
                   base->storage + url.length + 1);

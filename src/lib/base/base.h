@@ -15,6 +15,7 @@ typedef struct {
     bool follows_browsers;    /* mail clients honour it, so links must lead where they do there */
     bool is_special;          /* a backslash in HTML and CSS is a slash, as in a browser */
     bool has_uncertain_query; /* a browser would encode its query in some other charset */
+    bool is_plain;            /* it has none of the bytes that some places escape */
     char storage[];
 } Base;
 

@@ -72,7 +72,7 @@ static Base *read_feed_base(Call *call, const Entity *entity)
     return base;
 }
 
-void scope_read(Scope *scope)
+SELDOM void scope_read(Scope *scope)
 {
     Call *call = scope->call;
     const Entity *entity = g_steal_pointer(&scope->unread);

@@ -24,7 +24,7 @@ static inline Block block_load(const char *at)
 }
 
 /* Loads the @count bytes at @at, fewer than a block, and pads them with NUL. */
-static inline Block block_load_short(const char *at, ptrdiff_t count)
+ALWAYS_INLINE Block block_load_short(const char *at, ptrdiff_t count)
 {
     typedef uint64_t Halves __attribute__((vector_size(16)));
     uint64_t low = 0;

@@ -3,3 +3,8 @@
 
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define NEVER_INLINE __attribute__((noinline)) static
+
+/* All that such a function calls is compiled into it, apart from what is marked as seldom needed.
+ */
+#define FLATTENED __attribute__((flatten))
+#define SELDOM __attribute__((noinline))

@@ -15,7 +15,7 @@ static const char *find_marker(Span text, const char *at, Span marker, bool afte
 }
 
 /* A block that starts a line must end at the start of one: signed text may quote an end marker. */
-static Span find_block(Span text, const char *from)
+NEVER_INLINE Span find_block(Span text, const char *from)
 {
     const char *begin = find_marker(text, from, SPAN("-----BEGIN PGP "), true);
     bool after_tag = begin > text.data && begin[-1] == '>';

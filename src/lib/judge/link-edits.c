@@ -91,16 +91,18 @@ ALWAYS_INLINE void write_prefix(const LinkEditor *editor, const Link *link, UrlP
     Span url = link->own->url;
     const char *start = begin_edit(editor, link, reading_locate(link->own, url.data), false);
     Span old = span_between(start, reading_locate(link->own, first));
-    Span rest = place_append_escaped(text, link->reference->place, prefix.inherited,
-                                     first == span_end(url));
+    Place place = link->reference->place;
+    bool is_whole = first == span_end(url);
 
-    if (prefix.climb_length > 0) {
-        buffer_append(text, rest);
-        rest.length = 0;
+    if (G_LIKELY(link->base->is_plain && !is_whole && prefix.climb_length == 0 &&
+                 place_takes_plain_start(place))) {
+        edits_add(editor->edits, old, prefix.inherited);
+        return;
     }
+    place_append(text, place, prefix.inherited, is_whole);
     for (size_t i = 0; i < prefix.climb_length; i++)
         buffer_append_byte(text, url_climb_byte(i));
-    edits_add(editor->edits, old, rest);
+    edits_commit(editor->edits, old);
 }
 
 /* Removes the gaps between the pieces that survive dot segments. */

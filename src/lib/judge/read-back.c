@@ -26,13 +26,15 @@ bool link_has_active_bytes(const Link *link)
     /* A frame's own markup is written with character references. */
     if (link->reference->place.frames > 0)
         return true;
-    while (*active != '\0' && !span_has(link->reference->raw, *active))
-        active++;
-    return *active != '\0';
+    for (; *active != '\0'; active++) {
+        if (span_has(link->reference->raw, *active))
+            return true;
+    }
+    return false;
 }
 
 /* Elsewhere than between the quotes of an attribute, it matters with what byte a URL ends. */
-bool link_is_inert_when_cut(const Link *link)
+SELDOM bool link_is_inert_when_cut(const Link *link)
 {
     Place place = link->reference->place;
     Span raw = link->reference->raw;
@@ -92,7 +94,7 @@ void drafts_clear(Drafts *drafts)
     buffer_clear(&drafts->scratch);
 }
 
-void drafts_add(Drafts *drafts, const Link *link, Span replacement)
+SELDOM void drafts_add(Drafts *drafts, const Link *link, Span replacement)
 {
     LinkEditor editor = {&drafts->edits, &drafts->scratch, NULL};
     Buffer *intended = &drafts->scratch;

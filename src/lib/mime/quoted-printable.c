@@ -4,6 +4,8 @@
 #include "mime/quoted-printable-decoder.h"
 
 #define COLUMNS 76
+/* Room for so many edited lines is made at once. */
+#define FORESEEN_LINES 256
 
 static void append_escaped(Buffer *out, Span text)
 {
@@ -154,6 +156,7 @@ void quoted_printable_apply_edits(const Entity *entity, const Edits *edits, Edit
     g_auto(Buffer) edited = buffer_new(out->text.memory);
     Splice line = {span_head(entity->body, 0), edits, 0, 0};
 
+    buffer_reserve(&out->text, MIN(edits_count(edits), FORESEEN_LINES) * 2 * COLUMNS);
     while (splice_next_line(&line, entity->body)) {
         edited.length = 0;
         splice_append(&line, &edited);

@@ -118,7 +118,7 @@ static void settle_drafts(Rewriter *rewriter, const char *base_href)
     edits_take(&rewriter->links, &passed);
 }
 
-static void take_link(Consumer *consumer, const Part *part, const Link *link)
+FLATTENED static void take_link(Consumer *consumer, const Part *part, const Link *link)
 {
     Rewriter *rewriter = (Rewriter *)consumer;
     const Reviewer *reviewer = rewriter->reviewer;

@@ -42,13 +42,9 @@ typedef struct {
  */
 void place_append(Buffer *out, Place place, Span url, bool whole);
 
-/* The same, but a @url that needs no escaping is returned instead, for the caller to append. */
-static inline Span place_append_escaped(Buffer *out, Place place, Span url, bool whole)
+/* Whether the start of a URL that has nothing of PLACE_ESCAPED is written at @place as it is. */
+static inline bool place_takes_plain_start(Place place)
 {
-    if (!whole && place.frames == 0 && place.language != LANGUAGE_MARKDOWN &&
-        place.attribute != QUOTING_NO_VALUE &&
-        search_any(url.data, span_end(url), PLACE_ESCAPED) == span_end(url))
-        return url;
-    place_append(out, place, url, whole);
-    return span_head(url, 0);
+    return place.frames == 0 && place.language != LANGUAGE_MARKDOWN &&
+           place.attribute != QUOTING_NO_VALUE;
 }

@@ -194,8 +194,7 @@ ALWAYS_INLINE size_t join(UrlMerge *merge, char *out, size_t capacity, UrlPrefix
     return length;
 }
 
-__attribute__((flatten)) size_t url_resolve(const UrlBase *base, Span reference, char *out,
-                                            size_t capacity)
+FLATTENED size_t url_resolve(const UrlBase *base, Span reference, char *out, size_t capacity)
 {
     UrlMerge merge;
     UrlPrefix prefix;

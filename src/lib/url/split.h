@@ -19,7 +19,7 @@ typedef struct {
 } UrlParts;
 
 /* The scheme with its colon. It is empty if @url is relative. */
-static inline Span url_scheme(Span url, UrlRules rules)
+ALWAYS_INLINE Span url_scheme(Span url, UrlRules rules)
 {
     if (span_starts(url, SPAN("/")))
         return span_head(url, 0);

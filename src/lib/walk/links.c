@@ -14,7 +14,7 @@ typedef struct {
     bool has_named_reason; /* some link was kept for the reason that the whole passage has */
 } Scan;
 
-static void judge_reference(const Reference *reference, void *data)
+FLATTENED static void judge_reference(const Reference *reference, void *data)
 {
     Scan *scan = data;
     LinkFinder *finder = scan->finder;
