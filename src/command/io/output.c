@@ -142,7 +142,7 @@ NEVER_INLINE Span write_blocks(Output *output, Span bytes)
 void output_write(Output *output, Span bytes)
 {
     output->size += bytes.length;
-    if (G_UNLIKELY(output->buffer.length + bytes.length >= WRITE_SIZE) && output->fd >= 0)
+    if (UNLIKELY(output->buffer.length + bytes.length >= WRITE_SIZE) && output->fd >= 0)
         bytes = write_blocks(output, bytes);
     buffer_append(&output->buffer, bytes);
 }

@@ -26,7 +26,7 @@ void scope_read(Scope *scope);
 /* The base of the entity's headers and content, and of its children; or NULL. */
 static inline const Base *scope_base(const Scope *scope)
 {
-    if (G_UNLIKELY(scope->unread != NULL))
+    if (UNLIKELY(scope->unread != NULL))
         scope_read((Scope *)scope);
     return scope->base;
 }

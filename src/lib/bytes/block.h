@@ -78,7 +78,7 @@ ALWAYS_INLINE const char *block_search(const char *at, const char *end, BlockCla
 {
     unsigned bits = 0;
 
-    if (G_UNLIKELY(end - at < BLOCK_SIZE)) {
+    if (UNLIKELY(end - at < BLOCK_SIZE)) {
         /* The bit of @end stops the search there. */
         bits = block_bits(class(block_load_short(at, end - at), set));
         return at + __builtin_ctz(bits | 1U << (size_t)(end - at) % BLOCK_SIZE);

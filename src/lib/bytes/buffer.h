@@ -55,7 +55,7 @@ bool buffer_grow(Buffer *buffer, size_t extra);
 /* Returns room for @extra more bytes without counting them, or NULL. */
 static inline char *buffer_reserve(Buffer *buffer, size_t extra)
 {
-    if (G_UNLIKELY(buffer->capacity - buffer->length <= extra) && !buffer_grow(buffer, extra))
+    if (UNLIKELY(buffer->capacity - buffer->length <= extra) && !buffer_grow(buffer, extra))
         return NULL;
     return buffer->data + buffer->length;
 }

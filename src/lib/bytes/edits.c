@@ -63,7 +63,7 @@ SELDOM void edits_commit(Edits *edits, Span old)
     edits->growth += (gint64)length - (gint64)old.length;
     edits->list.length += sizeof *room;
     *room = (Edit){old, (guint32)offset, (guint32)length};
-    if (G_UNLIKELY(last != NULL && comes_after(last->old, old)))
+    if (UNLIKELY(last != NULL && comes_after(last->old, old)))
         move_last_into_place(edits);
 }
 

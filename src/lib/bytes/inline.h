@@ -8,3 +8,7 @@
  */
 #define FLATTENED __attribute__((flatten))
 #define SELDOM __attribute__((noinline))
+
+/* GLib's macros of these names put a branch inside the hint, and GCC 12 then loses it. */
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)

@@ -65,7 +65,7 @@ ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, boo
                     misses |= differences(stride_load(at + middle).vectors[i], probes[1], folds);
                 bits |= marks_bits(vector_equal(misses, '\0'), i);
             }
-            if (G_UNLIKELY(bits != 0) && (bits = confirm(at, bits, text, folds)) != 0)
+            if (UNLIKELY(bits != 0) && (bits = confirm(at, bits, text, folds)) != 0)
                 return at + first_bit(bits);
         }
         if (is_last)
@@ -108,7 +108,7 @@ const char *search_either_line(const char *at, const char *end, Span exact, Span
                                      mark_byte(word_lasts.vectors[i], probes[3], false))),
                                i);
         stride_prefetch(at, FAR_AHEAD);
-        if (G_UNLIKELY(bits != 0) &&
+        if (UNLIKELY(bits != 0) &&
             (bits = confirm(at, bits, exact, false) | confirm(at, bits, word, true)) != 0)
             return at + first_bit(bits);
     }

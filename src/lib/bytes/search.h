@@ -32,7 +32,7 @@ ALWAYS_INLINE const char *search_any(const char *at, const char *end, const char
 /* The same, 64 bytes at a time. It is faster when the byte is about a line away. */
 ALWAYS_INLINE const char *search_any_far(const char *at, const char *end, const char *set)
 {
-    for (; G_LIKELY(end - at >= STRIDE); at += STRIDE) {
+    for (; LIKELY(end - at >= STRIDE); at += STRIDE) {
         uint64_t bits = 0;
 
 #pragma GCC unroll 4

@@ -103,7 +103,7 @@ ALWAYS_INLINE Stride stride_load_until(const char *at, ptrdiff_t offset, const c
 {
     ptrdiff_t left = end - at - offset;
 
-    if (G_LIKELY(left >= STRIDE))
+    if (LIKELY(left >= STRIDE))
         return stride_load(at + offset);
     if (left <= 0)
         return (Stride){0};
@@ -257,5 +257,5 @@ ALWAYS_INLINE void list_bits(guint32 *out, uint64_t bits, size_t offset)
 #pragma GCC unroll 3
         for (int i = 0; i < LIST_SPARE; i++, bits &= bits - 1)
             *out++ = (guint32)offset + (guint32)first_bit_if_any(bits);
-    } while (G_UNLIKELY(bits != 0));
+    } while (UNLIKELY(bits != 0));
 }

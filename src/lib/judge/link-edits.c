@@ -94,8 +94,8 @@ ALWAYS_INLINE void write_prefix(const LinkEditor *editor, const Link *link, UrlP
     Place place = link->reference->place;
     bool is_whole = first == span_end(url);
 
-    if (G_LIKELY(link->base->is_plain && !is_whole && prefix.climb_length == 0 &&
-                 place_takes_plain_start(place))) {
+    if (LIKELY(link->base->is_plain && !is_whole && prefix.climb_length == 0 &&
+               place_takes_plain_start(place))) {
         edits_add(editor->edits, old, prefix.inherited);
         return;
     }

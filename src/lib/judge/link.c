@@ -137,7 +137,7 @@ void link_read(Link *link, const Reference *reference, Passage *passage, LinkRea
     link->utf8 = link->own;
     link->url = reference->raw;
     reading_decode(link->own, reference->raw, reference->place);
-    if (G_UNLIKELY(reading_has_escapes(link->own))) {
+    if (UNLIKELY(reading_has_escapes(link->own))) {
         link->utf8 = read_escapes(link, reader);
         link->url = link->utf8->url;
     }

@@ -60,7 +60,7 @@ const char *field_skip_quoted(const char *at, const char *end)
 
 NEVER_INLINE const char *skip_any_comments(const char *at, const char *end)
 {
-    while ((at = skip_spaces(at, end)) < end && G_UNLIKELY(*at == '('))
+    while ((at = skip_spaces(at, end)) < end && UNLIKELY(*at == '('))
         at = field_skip_comment(at, end);
     return at;
 }
@@ -68,7 +68,7 @@ NEVER_INLINE const char *skip_any_comments(const char *at, const char *end)
 static inline const char *skip_comments(const char *at, const char *end)
 {
     at = skip_spaces(at, end);
-    return G_UNLIKELY(at < end && *at == '(') ? skip_any_comments(at, end) : at;
+    return UNLIKELY(at < end && *at == '(') ? skip_any_comments(at, end) : at;
 }
 
 #define TOKEN_SIGNS "!#$%&'*+.^_`{|}~"
@@ -84,7 +84,7 @@ Span field_take_token(Span *rest)
     const char *start = skip_comments(rest->data, end);
     const char *at = search_word_end(start, end, "-");
 
-    if (G_UNLIKELY(at<end && * at> ' ' && !byte_is_one_of(*at, "/;=\"")))
+    if (UNLIKELY(at<end && * at> ' ' && !byte_is_one_of(*at, "/;=\"")))
         at = skip_rest_of_token(at, end);
     *rest = span_between(at, end);
     return span_between(start, at);

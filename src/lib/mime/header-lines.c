@@ -15,7 +15,7 @@ typedef struct {
 
 ALWAYS_INLINE HeaderBits read_stride(const char *at, const char *end)
 {
-    bool is_whole = G_LIKELY(end - at >= STRIDE + 4);
+    bool is_whole = LIKELY(end - at >= STRIDE + 4);
     Stride own = is_whole ? stride_load(at) : stride_load_until(at, 0, end);
     Stride next = is_whole ? stride_load(at + 1) : stride_load_until(at, 1, end);
     Stride fifth = is_whole ? stride_load(at + 4) : stride_load_until(at, 4, end);
@@ -55,7 +55,7 @@ void header_find_field_ends(Span text, FieldEnds *found)
     for (; done < text.length; done += STRIDE) {
         HeaderBits bits = read_stride(text.data + done, span_end(text));
 
-        if (G_UNLIKELY((bits.stops | bits.brackets) != 0)) {
+        if (UNLIKELY((bits.stops | bits.brackets) != 0)) {
             bits.ends &= bits.stops ^ (bits.stops - 1);
             for (; bits.brackets != 0; bits.brackets &= bits.brackets - 1)
                 bracketed |= field_set_of(
@@ -81,7 +81,7 @@ const char *header_find_blank_line(Span text)
         uint64_t bits = stride_any(stride_load_until(at, 0, end), "\n") &
                         stride_any(stride_load_until(at, 1, end), "\n\r");
 
-        for (; G_UNLIKELY(bits != 0); bits &= bits - 1) {
+        for (; UNLIKELY(bits != 0); bits &= bits - 1) {
             const char *line = at + first_bit(bits) + 1;
 
             if (span_starts_with_line_end(span_between(line, end)))

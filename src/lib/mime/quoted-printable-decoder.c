@@ -36,7 +36,7 @@ static ptrdiff_t measure_soft_break(const char *at, const char *end)
 ALWAYS_INLINE Decoded decode_stride(const char *at, const char *end, ptrdiff_t *overhang)
 {
     typedef guint16 Pairs __attribute__((vector_size(VECTOR_SIZE)));
-    bool is_whole = G_LIKELY(end - at >= STRIDE + 2);
+    bool is_whole = LIKELY(end - at >= STRIDE + 2);
     Decoded decoded = {is_whole ? stride_load(at) : stride_load_until(at, 0, end),
                        is_whole ? UINT64_MAX : bits_below(end - at)};
     Stride seconds = is_whole ? stride_load(at + 1) : stride_load_until(at, 1, end);
@@ -67,7 +67,7 @@ ALWAYS_INLINE Decoded decode_stride(const char *at, const char *end, ptrdiff_t *
 
     decoded.kept &= ~(bits_below(*overhang) | lf_breaks | crlf_breaks | usual << 1 | triples << 2);
     *overhang = MAX(*overhang - STRIDE, (ptrdiff_t)(triples >> 62 | lf_breaks >> 63));
-    for (signs &= ~usual; G_UNLIKELY(signs != 0); signs &= signs - 1) {
+    for (signs &= ~usual; UNLIKELY(signs != 0); signs &= signs - 1) {
         ptrdiff_t length = measure_soft_break(at + first_bit(signs), end);
 
         decoded.kept &= ~(bits_below(length) << first_bit(signs));

@@ -176,7 +176,7 @@ static const char *read_fields(Parser *parser, Entity *entity, const char *heade
             found.named &= ~field_set_of(i);
 
         const char *end = read_known_field(parser, entity, known, field);
-        if (G_UNLIKELY(end != span_end(field))) {
+        if (UNLIKELY(end != span_end(field))) {
             found.ends[i] = (guint32)(end - at);
             found.count = i + 1;
             break;

@@ -222,8 +222,8 @@ bool writer_has_room_for(Writer *writer, size_t extra)
     const Memory *memory = writer->out.memory;
     Writer *page = writer->page;
 
-    if (G_UNLIKELY(page->size + extra > page->limit ||
-                   (memory->limit > 0 && memory->used + extra > memory->limit - memory->limit / 8)))
+    if (UNLIKELY(page->size + extra > page->limit ||
+                 (memory->limit > 0 && memory->used + extra > memory->limit - memory->limit / 8)))
         page->full = true;
     return (!page->full || page->limit == WRITER_UNLIMITED) && !memory->exhausted;
 }

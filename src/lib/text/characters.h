@@ -25,7 +25,7 @@ Character character_read_unusual(const char *at, const char *end);
 
 static inline Character character_read(const char *at, const char *end)
 {
-    if (G_LIKELY(*at > ' ' && *at < 0x7F))
+    if (LIKELY(*at > ' ' && *at < 0x7F))
         return (Character){(gunichar)*at, 1, 1, CHARACTER_VISIBLE};
     return character_read_unusual(at, end);
 }

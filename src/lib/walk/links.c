@@ -28,7 +28,7 @@ FLATTENED static void judge_reference(const Reference *reference, void *data)
         (is_base && reference->raw.data != scan->base_href) || !call_may_go_on(finder->call))
         return;
     /* Only now is it known whether a field that looked like a base is one. */
-    if (G_UNLIKELY(scope_base(&scan->part->scope) == NULL) &&
+    if (UNLIKELY(scope_base(&scan->part->scope) == NULL) &&
         !links_are_wanted(finder, scan->passage->own_base != NULL))
         return;
     link_judge(&link, reference, scan->passage, &finder->reader);

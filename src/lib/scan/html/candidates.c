@@ -134,7 +134,7 @@ ALWAYS_INLINE const char *step_back(const char *start, const char *at, const cha
         find_quote(&double_quote, start, close, "\"");
         find_quote(&single_quote, start, close, "'");
         at = double_quote.opener != NULL ? double_quote.opener : single_quote.opener;
-        if (G_LIKELY(at == NULL))
+        if (LIKELY(at == NULL))
             return close + 1;
     }
     return start;

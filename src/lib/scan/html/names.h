@@ -134,7 +134,7 @@ static inline guint64 html_name_key(Span name, const char *end)
 {
     guint64 bytes = 0;
 
-    if (G_LIKELY(end - name.data >= 8))
+    if (LIKELY(end - name.data >= 8))
         bytes = GUINT64_FROM_LE(bytes_pack(name.data, 8));
     else
         for (size_t i = 0; i < name.length; i++)
@@ -152,7 +152,7 @@ static inline size_t html_name_row(const NameIndex *index, guint64 key, size_t l
 /* @row if it is that of @known, and otherwise 0. A branch here would have to wait for two loads. */
 static inline size_t html_confirm_row(size_t row, const HtmlName *known, guint64 key, Span name)
 {
-    if (G_UNLIKELY(name.length > 8) && !span_equal_nocase(name, (Span){known->text, known->length}))
+    if (UNLIKELY(name.length > 8) && !span_equal_nocase(name, (Span){known->text, known->length}))
         return 0;
     return row & (0 - (size_t)(((known->key ^ key) | (known->length ^ name.length)) == 0));
 }

@@ -42,7 +42,7 @@ ALWAYS_INLINE const char *window_find(Window *window, const uint64_t *bits, cons
                                       const char *end)
 {
     while (at - window->at >= STRIDE || *bits >> (at - window->at) == 0) {
-        if (G_UNLIKELY(end - window->at <= STRIDE))
+        if (UNLIKELY(end - window->at <= STRIDE))
             return end;
         at = MAX(at, window->at + STRIDE);
         *window = window_open(at, end);
@@ -55,7 +55,7 @@ ALWAYS_INLINE const char *find_name_end(Window *window, const char *at, const ch
                                         const char *ends)
 {
     while ((at = window_find(window, &window->signs, at, end)) < end &&
-           G_UNLIKELY(*at != *ends && !byte_is_one_of(*at, ends)))
+           UNLIKELY(*at != *ends && !byte_is_one_of(*at, ends)))
         at++;
     return at;
 }
@@ -64,7 +64,7 @@ ALWAYS_INLINE const char *find_name_end(Window *window, const char *at, const ch
 ALWAYS_INLINE const char *read_value(Window *window, const char *at, const char *end,
                                      Attribute *attribute)
 {
-    if (G_UNLIKELY(end - at < 2 || memcmp(at, "=\"", 2) != 0)) {
+    if (UNLIKELY(end - at < 2 || memcmp(at, "=\"", 2) != 0)) {
         const char *equals = skip_spaces(at, end);
 
         if (equals == end || *equals != '=') {
@@ -290,7 +290,7 @@ ALWAYS_INLINE bool read_tag(HtmlReader *reader, const char *open, bool is_end, T
     tag->attributes.data = name_end;
 
     const char *close = read_attributes(window, name_end, end, is_end ? 0 : wanted, tag);
-    if (G_UNLIKELY(close == end))
+    if (UNLIKELY(close == end))
         return false;
     reader->at = close + 1;
     tag->source.length = (size_t)(close + 1 - tag->source.data);
@@ -298,7 +298,7 @@ ALWAYS_INLINE bool read_tag(HtmlReader *reader, const char *open, bool is_end, T
     tag->attributes.length = (size_t)(close - tag->attributes.data);
     tag->foreign = false;
     tag->inert = reader->templates > 0 || is_in_hidden_markup(reader);
-    if (G_UNLIKELY((tag->element->traits & CHANGES_READING) || is_tracking(reader)))
+    if (UNLIKELY((tag->element->traits & CHANGES_READING) || is_tracking(reader)))
         obey_tag(reader, tag);
     return true;
 }
@@ -376,14 +376,14 @@ ALWAYS_INLINE void read_token(HtmlReader *reader, Token *token)
         if (open == end || *open != '<')
             open = find_opening(open, end);
         token->text_before = span_between(start, open);
-        if (G_UNLIKELY(end - open < 3)) {
+        if (UNLIKELY(end - open < 3)) {
             token->text_before = span_between(start, end);
             read_end(reader, end, token);
             return;
         }
 
         bool is_end = open[1] == '/';
-        if (G_LIKELY(byte_is_letter(open[1 + is_end]))) {
+        if (LIKELY(byte_is_letter(open[1 + is_end]))) {
             if (!read_tag(reader, open, is_end, token))
                 read_end(reader, open, token);
             return;
@@ -421,7 +421,7 @@ static inline void leap(HtmlReader *reader)
     TagCandidates *candidates = &reader->candidates;
 
     for (;; candidates->next++) {
-        while (G_UNLIKELY(candidates->next == candidates->count))
+        while (UNLIKELY(candidates->next == candidates->count))
             candidates_search(candidates, reader->at, span_end(reader->document),
                               reader->flags & HTML_ANCHORS ? &html_anchor_words : &html_url_words,
                               reader->flags & HTML_SKIP_ABSOLUTE);
