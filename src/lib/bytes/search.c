@@ -18,16 +18,15 @@ ALWAYS_INLINE uint64_t confirm(const char *at, uint64_t bits, Span text, bool fo
     return bits;
 }
 
-/* NUL where @bytes has @byte. Joining these and comparing once is quicker than joining marks. */
-ALWAYS_INLINE Vector differences(Vector bytes, char byte, bool folds)
+ALWAYS_INLINE Vector match_byte(Vector bytes, char byte, bool folds)
 {
-    return folds ? vector_fold(bytes) ^ vector_of((char)(byte | ('a' - 'A')))
-                 : bytes ^ vector_of(byte);
+    return folds ? vector_match(vector_fold(bytes), (char)(byte | ('a' - 'A')))
+                 : vector_match(bytes, byte);
 }
 
 ALWAYS_INLINE Marks mark_byte(Vector bytes, char byte, bool folds)
 {
-    return folds ? vector_equal(differences(bytes, byte, true), '\0') : vector_equal(bytes, byte);
+    return folds ? vector_equal(match_byte(bytes, byte, true), '\0') : vector_equal(bytes, byte);
 }
 
 /*
@@ -58,11 +57,11 @@ ALWAYS_INLINE const char *search(const char *at, const char *end, Span text, boo
             stride_prefetch(at, NEAR_AHEAD);
             EACH_VECTOR (i) {
                 Vector misses =
-                    differences(stride_load(at).vectors[i], probes[0], folds && !is_rare) |
-                    differences(stride_load(at + last).vectors[i], probes[2], folds);
+                    match_byte(stride_load(at).vectors[i], probes[0], folds && !is_rare) |
+                    match_byte(stride_load(at + last).vectors[i], probes[2], folds);
 
                 if (!is_rare)
-                    misses |= differences(stride_load(at + middle).vectors[i], probes[1], folds);
+                    misses |= match_byte(stride_load(at + middle).vectors[i], probes[1], folds);
                 bits |= marks_bits(vector_equal(misses, '\0'), i);
             }
             if (UNLIKELY(bits != 0) && (bits = confirm(at, bits, text, folds)) != 0)

@@ -187,6 +187,27 @@ ALWAYS_INLINE Marks vector_any(Vector bytes, const char *set)
     return marks;
 }
 
+/*
+ * NUL where @bytes has @byte. Such matches combine with | for "both" and vector_least() for
+ * "either". With the widest vectors, that is quicker than combining marks.
+ */
+ALWAYS_INLINE Vector vector_match(Vector bytes, char byte)
+{
+    return bytes ^ vector_of(byte);
+}
+
+/* The lesser byte in each place. */
+ALWAYS_INLINE Vector vector_least(Vector left, Vector right)
+{
+#if VECTOR_SIZE == 64
+    return (Vector)_mm512_min_epu8((__m512i)left, (__m512i)right);
+#elif VECTOR_SIZE == 32
+    return (Vector)_mm256_min_epu8((__m256i)left, (__m256i)right);
+#else
+    return right ^ ((left ^ right) & (Vector)(left < right));
+#endif
+}
+
 /* Letters become lower case. Other bytes may change too, but none becomes a letter. */
 ALWAYS_INLINE Vector vector_fold(Vector bytes)
 {

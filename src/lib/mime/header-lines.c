@@ -8,9 +8,9 @@ G_STATIC_ASSERT(G_N_ELEMENTS((FieldEnds){0}.ends) >= FIELD_BATCH + STRIDE + LIST
 
 /* What a stride of a header holds. */
 typedef struct {
-    uint64_t ends;     /* the line feeds that end a field */
-    uint64_t stops;    /* those of them after which the header may end */
-    uint64_t brackets; /* each "<" that has a colon where "<URL:" does */
+    uint64_t ends; /* the line feeds that end a field */
+    /* Those of them after which the header may end, and each "<" with a colon where "<URL:" has. */
+    uint64_t rare;
 } HeaderBits;
 
 ALWAYS_INLINE HeaderBits read_stride(const char *at, const char *end)
@@ -23,13 +23,16 @@ ALWAYS_INLINE HeaderBits read_stride(const char *at, const char *end)
 
     stride_prefetch(at, NEAR_AHEAD);
     EACH_VECTOR (i) {
-        Marks ends = vector_equal(own.vectors[i], '\n') & vector_differs(next.vectors[i], ' ') &
-                     vector_differs(next.vectors[i], '\t');
+        Vector first = next.vectors[i];
+        Vector feeds = vector_match(own.vectors[i], '\n');
+        Vector blanks = vector_least(vector_match(first, ' '), vector_match(first, '\t'));
+        /* A carriage return folds to a dash. */
+        Vector stops =
+            vector_least(vector_match(first, '\n'), vector_match(vector_fold(first), '-'));
+        Vector brackets = vector_match(own.vectors[i], '<') | vector_match(fifth.vectors[i], ':');
 
-        bits.ends |= marks_bits(ends, i);
-        bits.stops |= marks_bits(ends & vector_below(next.vectors[i], '-' + 1), i);
-        bits.brackets |=
-            marks_bits(vector_equal(own.vectors[i], '<') & vector_equal(fifth.vectors[i], ':'), i);
+        bits.ends |= marks_bits(vector_equal(feeds, '\0') & vector_differs(blanks, '\0'), i);
+        bits.rare |= marks_bits(vector_equal(vector_least(feeds | stops, brackets), '\0'), i);
     }
     return bits;
 }
@@ -54,16 +57,19 @@ void header_find_field_ends(Span text, FieldEnds *found)
 
     for (; done < text.length; done += STRIDE) {
         HeaderBits bits = read_stride(text.data + done, span_end(text));
+        uint64_t stops = bits.rare & bits.ends;
 
-        if (UNLIKELY((bits.stops | bits.brackets) != 0)) {
-            bits.ends &= bits.stops ^ (bits.stops - 1);
-            for (; bits.brackets != 0; bits.brackets &= bits.brackets - 1)
-                bracketed |= field_set_of(
-                    count + count_bits(bits.ends & bits_below(first_bit(bits.brackets))));
+        if (UNLIKELY(bits.rare != 0)) {
+            uint64_t brackets = bits.rare ^ stops;
+
+            bits.ends &= stops ^ (stops - 1);
+            for (; brackets != 0; brackets &= brackets - 1)
+                bracketed |=
+                    field_set_of(count + count_bits(bits.ends & bits_below(first_bit(brackets))));
         }
         list_bits(found->ends + count, bits.ends, done + 1);
         count += count_bits(bits.ends);
-        if (bits.stops != 0 || count >= FIELD_BATCH)
+        if (stops != 0 || count >= FIELD_BATCH)
             break;
     }
     if (count == 0 || (done >= text.length && found->ends[count - 1] < text.length))

@@ -16,8 +16,7 @@ typedef struct {
 
 /*
  * Finds the ends of the fields that open @text, up to FIELD_BATCH of them. It stops before any line
- * that might end the header, which is one that starts with a line end or a dash, and may stop
- * before others that start with no letter or digit.
+ * that might end the header, which is one that starts with a line end or a dash.
  */
 DECLARE_WIDE(void, header_find_field_ends, Span text, FieldEnds *found);
 #define header_find_field_ends WIDE(header_find_field_ends)

@@ -15,9 +15,9 @@ static inline bool has_room(const char *at, const char *end)
 
 /*
  * The bytes of the stride at @at that may follow one of @words, and the "!" of each "<!". The
- * apostrophes that follow no letter are added to *@apostrophes.
+ * apostrophes that follow no letter make a NUL in *@apostrophes.
  */
-ALWAYS_INLINE uint64_t filter_stride(const char *at, const Words *words, Marks *apostrophes)
+ALWAYS_INLINE uint64_t filter_stride(const char *at, const Words *words, Vector *apostrophes)
 {
     Stride own = stride_load(at);
     Stride before = stride_load(at - 1);
@@ -33,12 +33,13 @@ ALWAYS_INLINE uint64_t filter_stride(const char *at, const Words *words, Marks *
                 vector_look_up(words->endings[j], stride_load(at - ENDING_LENGTH + j).vectors[i]);
 
         /* Letters have the bit 0x40, and no byte that can follow a name does. */
-        Marks ends = vector_has(before.vectors[i] & ~own.vectors[i], 0x40) & vector_has(groups, ~0);
+        Vector word_ends = before.vectors[i] & ~own.vectors[i] & vector_of(0x40);
+        Marks ends = vector_has(vector_least(word_ends, groups), ~0);
         Marks declarations = vector_equal(
-            (before.vectors[i] ^ vector_of('<')) | (own.vectors[i] ^ vector_of('!')), '\0');
+            vector_match(before.vectors[i], '<') | vector_match(own.vectors[i], '!'), '\0');
 
-        *apostrophes |= vector_equal(
-            (before.vectors[i] & vector_of(0x40)) | (own.vectors[i] ^ vector_of('\'')), '\0');
+        *apostrophes = vector_least(*apostrophes, (before.vectors[i] & vector_of(0x40)) |
+                                                      vector_match(own.vectors[i], '\''));
         bits |= marks_bits(ends | declarations, i);
     }
     return bits;
@@ -145,7 +146,7 @@ ALWAYS_INLINE size_t list_places(TagCandidates *candidates, const char *end, con
                                  guint32 *places)
 {
     const char *start = candidates->searched;
-    Marks apostrophes = {0};
+    Vector apostrophes = ~(Vector){0};
     size_t count = 0;
     size_t done = 0;
 
@@ -157,7 +158,7 @@ ALWAYS_INLINE size_t list_places(TagCandidates *candidates, const char *end, con
         count += count_bits(bits);
     }
     candidates->searched = start + done;
-    if (marks_bits(apostrophes, 0) != 0)
+    if (marks_bits(vector_equal(apostrophes, '\0'), 0) != 0)
         candidates->plain_from = candidates->searched;
     return count;
 }
