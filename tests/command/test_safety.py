@@ -159,7 +159,7 @@ def test_a_file_size_limit(arguments):
     assert read_tree(".") == {f"mail/{name}": data for name, data in OLD.items()}
 
 
-@pytest.mark.parametrize("arguments", ["-j1 box", "convert -j1 box new"])
+@pytest.mark.parametrize("arguments", ["-j1 box", "convert -j1 box new", "links --json -j1 box"])
 def test_a_file_that_shrinks_while_it_is_read(arguments):
     Path("box").write_bytes(OLD_BOX * 20)
     done = run(*arguments.split(), env=fault("write", 1, "truncate -s 2000000 box"), status=75)

@@ -205,6 +205,35 @@ TEST(items_are_in_doubt_unless_letters_and_a_colon_open_each)
     assert_true(passed > ROUNDS / 100);
 }
 
+TEST(plain_statements_end_where_a_pattern_says)
+{
+#define PLAIN "(?:rgb\\(|rgba\\(|var\\(|[^{};\"'/\\\\(@<&])"
+#define WORD "[-\\w\\x80-\\xFF]"
+    const char *patterns[] = {
+        "^(?:" PLAIN "*+[{};])*+",
+        "^(?:" PLAIN "*+[};]|(?:(?!\\[|(?<!" WORD "|[.#:])" WORD ")" PLAIN ")*+\\{)*+",
+    };
+    g_autoptr(GRand) dice = g_rand_new_with_seed(3986);
+
+    for (size_t kind = 0; kind < G_N_ELEMENTS(patterns); kind++) {
+        g_autoptr(GRegex) plain = g_regex_new(patterns[kind], G_REGEX_RAW, 0, NULL);
+
+        for (size_t round = 0; round < ROUNDS; round++) {
+            g_autoptr(GBytes) bytes = jumble(
+                dice,
+                ";.long-class_1 > #id:hover {|color: rgb(0, 0, 0);|}|.b |{|p|[|\351|,|var(|(|'|@",
+                40);
+            Span rest = span_of_bytes(bytes);
+            g_autoptr(GMatchInfo) match = NULL;
+            int end = 0;
+
+            g_regex_match_full(plain, rest.data, (gssize)rest.length, 0, 0, &match, NULL);
+            assert_true(g_match_info_fetch_pos(match, 0, NULL, &end));
+            assert_int_equal(css_take_plain_statements(&rest, kind == 1).length, end);
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {

@@ -24,6 +24,18 @@ bool stdout_close(Output *output, GError **error)
            (close(output->fd) == 0 || fail_errno(error, IO_ERROR_WRITE, output->path));
 }
 
+/* A large input is mapped, and a mapped file has no other way to report an error. */
+static void exit_on_lost_input(G_GNUC_UNUSED int number)
+{
+    status_exit_at_once("the input shrank or failed while it was being read");
+}
+
+void allow_mapping(Run *run)
+{
+    run->may_map = true;
+    sigaction(SIGBUS, &(struct sigaction){.sa_handler = exit_on_lost_input}, NULL);
+}
+
 typedef bool (*Reader)(Run *run, const char *path, Output *output, GError **error);
 
 static void read_each(Reader reader, Run *run, char **paths, Output *output)
@@ -62,17 +74,13 @@ int stdout_list(Settings *settings, char **paths)
         settings->run.count = task_rewrite;
     if (settings->verbose)
         settings_count_all(settings);
+    if (g_strv_length(paths) <= 1)
+        allow_mapping(&settings->run);
     read_each(mail_read, &settings->run, paths, &output);
     stdout_close(&output, &error);
     if (settings->verbose)
         summary_print(&settings->run.totals, true);
     return status_of_run(settings, error);
-}
-
-/* A large input is mapped, and a mapped file has no other way to report an error. */
-static void exit_on_lost_input(G_GNUC_UNUSED int number)
-{
-    status_exit_at_once("the input shrank or failed while it was being read");
 }
 
 bool filter_mail(Run *run, const char *path, const char *target, GError **error)
@@ -82,7 +90,7 @@ bool filter_mail(Run *run, const char *path, const char *target, GError **error)
     stdout_open(&output);
     /* A delivery agent must see a closed pipe as a temporary failure. */
     signal(SIGPIPE, SIG_IGN);
-    sigaction(SIGBUS, &(struct sigaction){.sa_handler = exit_on_lost_input}, NULL);
+    allow_mapping(run);
     if (target != NULL)
         return mail_filter_to_path(run, path, target, error);
     return mail_filter(run, path, &output, error) && stdout_close(&output, error);

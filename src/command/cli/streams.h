@@ -8,6 +8,9 @@ const char *operand_path(const char *operand);
 
 void stdout_open(Output *output);
 
+/* Lets @run map a large file that the user names. If that shrinks, the process exits at once. */
+void allow_mapping(Run *run);
+
 /* Flushes and closes standard output; some file systems report a failed write only then. */
 bool stdout_close(Output *output, GError **error);
 

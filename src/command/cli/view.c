@@ -126,8 +126,9 @@ static void render(Search *search, Message *message)
         note_source(search, message->path);
     if (sent == NULL)
         return;
-    if (g_bytes_get_size(sent) >= LARGE_MESSAGE)
-        linux_expect_heap(REUSED_MEMORY / 2);
+
+    g_autofree void *gap =
+        g_bytes_get_size(sent) >= LARGE_MESSAGE ? linux_expect_heap(REUSED_MEMORY / 2) : NULL;
     search->page = given.as_text ? basemail_render_text(message->options, sent, flags, text_width(),
                                                         text_flags(), &omissions, &search->error)
                                  : basemail_render_page(message->options, sent, flags, &omissions,
@@ -226,6 +227,7 @@ static int run_view(Settings *settings, char **operands)
     settings->run.task = (Task){.work = consider, .data = &search};
 
     Output *output = given.open || operand_path(given.output) != NULL ? NULL : &standard;
+    allow_mapping(&settings->run);
     mail_read(&settings->run, path, output, &error);
 
     int status = error != NULL ? status_of_error(error) : show(&search, path, output);

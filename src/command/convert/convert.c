@@ -36,7 +36,7 @@ static bool read_file(Pass *pass, Mode mode, Output *output, GError **error)
 
     if (!check_readable(file, error) ||
         (output != NULL && !output_check_input(output, file->input, error)) ||
-        !pass_deliver(pass, output, error))
+        !pass_deliver(pass, output, error) || !input_check_size(file->input, error))
         return false;
     if (mode == MODE_PREVIEW && pass->totals.changed > 0 && strcmp(file->path, "-") != 0 &&
         !indexes_prepare(file, INTENT_PREVIEW, NULL, &obstacle))
@@ -56,8 +56,11 @@ static bool read_path(Run *run, Mode mode, const char *path, Output *output, GEr
     g_auto(MailFile) file;
     Pass pass = {.run = run, .file = &file, .is_alone = true};
 
-    return mail_file_open_path(&file, path, run->format, error) &&
-           read_file(&pass, mode, output, error);
+    if (!mail_file_open_path(&file, path, run->format, error))
+        return false;
+    if (run->may_map)
+        input_allow_mapping(file.input);
+    return read_file(&pass, mode, output, error);
 }
 
 bool mail_read(Run *run, const char *path, Output *output, GError **error)
@@ -132,7 +135,8 @@ bool mail_filter(Run *run, const char *path, Output *output, GError **error)
 
     if (!mail_file_open_path(&file, path, run->format, error))
         return false;
-    input_allow_mapping(file.input);
+    if (run->may_map)
+        input_allow_mapping(file.input);
     return filter(run, &file, output, error);
 }
 
@@ -182,7 +186,8 @@ bool mail_filter_to_path(Run *run, const char *path, const char *target, GError 
         staged_clear(&output.staged);
         return mail_change_in_place(run, target, error);
     }
-    input_allow_mapping(file.input);
+    if (run->may_map)
+        input_allow_mapping(file.input);
     return prepare_target(&output, error) && filter(run, &file, &output.output, error) &&
            output_flush(&output.output, error) && prepare_target(&output, error) &&
            output_file_commit(&output, error);

@@ -25,6 +25,7 @@ struct Run {
     const BasemailOptions *document_options; /* the same with a content type, for MAIL_DOCUMENT */
     Format format;                           /* of files that the user names */
     unsigned jobs;                           /* 0 for one a core */
+    bool may_map;                            /* see input_allow_mapping() */
     BackupSet *backups;                      /* or NULL */
 
     NoticeLevel level;

@@ -11,6 +11,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#define HUGE_PAGE ((size_t)2 << 20)
 #define PIPE_SIZE (1 << 20)
 #define ACCESS_LIST "system.posix_acl_access"
 
@@ -155,12 +156,14 @@ bool linux_open_descriptor_link(const char *path, int *fd)
     return true;
 }
 
-/* Nothing touches the block. It only makes the heap long enough to be marked. */
-void linux_expect_heap(size_t size)
+/* Nothing touches the block. It makes the heap long enough to be marked, and then fills the gap. */
+void *linux_expect_heap(size_t size)
 {
-    size_t page = (size_t)getpagesize();
-    g_autofree char *block = g_try_malloc(size + page);
+    char *block = g_try_malloc(size + HUGE_PAGE);
+    size_t gap = HUGE_PAGE - (guintptr)block % HUGE_PAGE;
 
-    if (block != NULL)
-        madvise(block + page - (guintptr)block % page, size, MADV_HUGEPAGE);
+    if (block == NULL)
+        return NULL;
+    madvise(block + gap, size, MADV_HUGEPAGE);
+    return g_realloc(block, gap);
 }

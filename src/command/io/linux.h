@@ -48,5 +48,8 @@ bool linux_copy_attributes(int fd, int original);
  */
 bool linux_open_descriptor_link(const char *path, int *fd);
 
-/* Asks for huge pages for the next @size bytes by which the heap grows, if it is not trimmed. */
-void linux_expect_heap(size_t size);
+/*
+ * Asks for huge pages for the next @size bytes by which the heap grows, if it is not trimmed.
+ * Returns a block to g_free() after that, or NULL.
+ */
+void *linux_expect_heap(size_t size);

@@ -128,7 +128,8 @@ static void write_buffer(Output *output)
 NEVER_INLINE Span write_blocks(Output *output, Span bytes)
 {
     /* Whole, aligned blocks are what the page cache takes fastest. */
-    Span filling = span_head(bytes, WRITE_SIZE - MIN(output->buffer.length, WRITE_SIZE));
+    size_t held = output->buffer.length;
+    Span filling = span_head(bytes, held > 0 ? WRITE_SIZE - MIN(held, WRITE_SIZE) : 0);
 
     buffer_append(&output->buffer, filling);
     write_buffer(output);

@@ -91,3 +91,19 @@ ALWAYS_INLINE const char *block_search(const char *at, const char *end, BlockCla
     }
     return at + (unsigned)__builtin_ctz(bits);
 }
+
+/* The same, 64 bytes at a time. It is faster when the byte is a line or more away. */
+ALWAYS_INLINE const char *block_search_far(const char *at, const char *end, BlockClass class,
+                                           const char *set)
+{
+    for (; LIKELY(end - at >= STRIDE); at += STRIDE) {
+        uint64_t bits = 0;
+
+#pragma GCC unroll 4
+        for (ptrdiff_t done = 0; done < STRIDE; done += BLOCK_SIZE)
+            bits |= (uint64_t)block_bits(class(block_load(at + done), set)) << done;
+        if (bits != 0)
+            return at + __builtin_ctzll(bits);
+    }
+    return block_search(at, end, class, set);
+}

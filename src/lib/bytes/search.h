@@ -29,19 +29,10 @@ ALWAYS_INLINE const char *search_any(const char *at, const char *end, const char
     return block_search(at, end, mark_any, set);
 }
 
-/* The same, 64 bytes at a time. It is faster when the byte is about a line away. */
+/* The same, for a byte that is a line or more away. */
 ALWAYS_INLINE const char *search_any_far(const char *at, const char *end, const char *set)
 {
-    for (; LIKELY(end - at >= STRIDE); at += STRIDE) {
-        uint64_t bits = 0;
-
-#pragma GCC unroll 4
-        for (ptrdiff_t done = 0; done < STRIDE; done += BLOCK_SIZE)
-            bits |= (uint64_t)block_bits(mark_any(block_load(at + done), set)) << done;
-        if (bits != 0)
-            return at + __builtin_ctzll(bits);
-    }
-    return search_any(at, end, set);
+    return block_search_far(at, end, mark_any, set);
 }
 
 /* The bytes outside @low to @high. SSE2 compares only signed bytes, so the range moves to their

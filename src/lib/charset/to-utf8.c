@@ -28,7 +28,7 @@ static const char *find_invalid(Span text)
     const char *end = span_end(text);
     const char *at = text.data;
 
-    while ((at = block_search(at, end, mark_nul_or_high, "")) < end && *at != '\0') {
+    while ((at = block_search_far(at, end, mark_nul_or_high, "")) < end && *at != '\0') {
         Span run = span_head(span_between(at, end), VALIDATED_AT_ONCE);
 
         /* A character that the end of the run cuts in two is the start of the next run. */

@@ -58,7 +58,7 @@ Span body_find_footer(const Entity *entity, Memory *memory)
     Body body;
 
     if (entity->encoding != ENCODING_BASE64 ||
-        search_word_end(text.data, span_end(text), "+/=\r\n") == span_end(text))
+        block_search_far(text.data, span_end(text), mark_not_word, "+/=\r\n") == span_end(text))
         return SPAN("");
     body_decode(&body, entity, memory);
     body_clear(&body);

@@ -157,7 +157,7 @@ static void put_css(Buffer *out, Span css)
     const char *end = span_end(css);
 
     for (const char *at = css.data; at < end;) {
-        const char *stop = block_search(at, end, mark_control_or, "<&");
+        const char *stop = block_search_far(at, end, mark_control_or, "<&");
 
         buffer_append(out, span_between(at, stop));
         if (stop == end)

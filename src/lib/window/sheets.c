@@ -62,15 +62,13 @@ static void read_link_element(const Token *tag, Rules *rules, LinkedSheetFunctio
     Span href = html_attribute_value(tag, SPAN("href"));
 
     if (read_linked != NULL && href.length > 0 && is_for_this_window(tag) &&
-        span_equal_nocase(html_attribute_value(tag, SPAN("rel")), SPAN("stylesheet")))
+        html_link_is_style_sheet(tag))
         read_linked(href, rules, data);
 }
 
 static void read_style_element(const Token *tag, Rules *rules)
 {
-    Span type = html_attribute_value(tag, SPAN("type"));
-
-    if (is_for_this_window(tag) && (type.length == 0 || span_equal_nocase(type, SPAN("text/css"))))
+    if (is_for_this_window(tag) && html_style_is_css(tag))
         sheets_read_one(html_style_text(tag), rules);
 }
 

@@ -110,27 +110,33 @@ static const Names attributes[] = {
 /* A hash table with open addressing. Only the names above are ever put in it. */
 typedef struct {
     struct {
+        guint64 key;
         const char *name;
         guint8 length;
         guint8 rule;
     } slots[SLOTS];
 } NameTable;
 
-static size_t first_slot(Span name)
+/* Names of one length up to eight are equal if their keys are. */
+static guint64 key_of(Span name)
 {
-    guint64 bytes = bytes_lower(bytes_pack(name.data, MIN(name.length, 8))) + name.length;
-
-    return (size_t)(bytes * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15) >> 40) % SLOTS;
+    return bytes_lower(bytes_pack(name.data, MIN(name.length, 8)));
 }
 
 /* The slot that holds @name, or the empty one where it would go. */
 static size_t find_slot(const NameTable *index, Span name)
 {
-    size_t slot = first_slot(name);
+    guint64 key = key_of(name);
+    size_t slot =
+        (size_t)((key + name.length) * G_GUINT64_CONSTANT(0x9E3779B97F4A7C15) >> 40) % SLOTS;
 
-    while (index->slots[slot].name != NULL &&
-           !span_equal_nocase(name, (Span){index->slots[slot].name, index->slots[slot].length}))
-        slot = (slot + 1) % SLOTS;
+    for (; index->slots[slot].name != NULL; slot = (slot + 1) % SLOTS) {
+        Span known = {index->slots[slot].name, index->slots[slot].length};
+
+        if (index->slots[slot].key == key && known.length == name.length &&
+            (name.length <= 8 || span_equal_nocase(name, known)))
+            break;
+    }
     return slot;
 }
 
@@ -143,6 +149,7 @@ static void fill_index(NameTable *index, const Names *table, size_t count)
             Span name = span_between(at, search_byte(at, end, ' '));
             size_t slot = find_slot(index, name);
 
+            index->slots[slot].key = key_of(name);
             index->slots[slot].name = name.data;
             index->slots[slot].length = (guint8)name.length;
             index->slots[slot].rule = (guint8)row->rule;

@@ -112,22 +112,10 @@ static void write_start(MarkupWriter *writer, const Token *tag, AllowedElement e
 
 static void write_style(MarkupWriter *writer, const Token *tag)
 {
-    Span type = keyword_of(tag, SPAN("type"));
-
-    if (type.length > 0 && !span_equal_nocase(type, SPAN("text/css")))
+    if (!html_style_is_css(tag))
         return;
     style_write_sheet(writer->attributes.source, &writer->attributes.styles,
                       keyword_of(tag, SPAN("media")), html_style_text(tag), writer->out);
-}
-
-static bool is_style_sheet(const Token *tag)
-{
-    Span relation = keyword_of(tag, SPAN("rel"));
-    const char *end = span_end(relation);
-
-    return search_text_nocase(relation.data, end, SPAN("stylesheet")) < end &&
-           search_text_nocase(relation.data, end, SPAN("alternate")) == end &&
-           html_attribute_value(tag, SPAN("disabled")).data == NULL;
 }
 
 /* No link element is ever written, because some open a connection whatever the policy says. */
@@ -136,7 +124,7 @@ static void write_link(MarkupWriter *writer, const Token *tag)
     Reference reference = attribute_reference(keyword_of(tag, SPAN("href")), ROLE_IMPORT);
     AttributeWriter *shared = &writer->attributes;
 
-    if (!is_style_sheet(tag) || reference.raw.length == 0)
+    if (!html_link_is_style_sheet(tag) || reference.raw.length == 0)
         return;
     style_write_linked(shared->source, &shared->styles, keyword_of(tag, SPAN("media")), &reference,
                        writer->out);

@@ -5,6 +5,7 @@
 #include "page/sanitise/box-style.h"
 #include "page/sanitise/disarm.h"
 #include "page/sanitise/resource.h"
+#include "scan/css/sieve.h"
 #include "scan/css/token.h"
 #include "scan/html/entities.h"
 
@@ -91,7 +92,7 @@ static void append_disarmed(Sheet *sheet, Span css, Buffer *out)
     UrlSupplier supplier = {append_url, sheet};
 
     while (css.length > 0 && writer_has_room_for(page_of(sheet->source)->writer, out->length)) {
-        buffer_append(out, css_take_plain_statements(&css));
+        buffer_append(out, css_take_plain_statements(&css, false));
         sheet->lacks_image = false;
         disarm_statement(sheet->property, css_take_statement(&css), &supplier, out);
         if (sheet->lacks_image && sheet->styles->boxed && sheet->property.length == 0) {
@@ -153,7 +154,9 @@ static void append_adapted(Sheet *sheet, Span css, Buffer *out)
     while (css.length > 0) {
         if (styles->boxed && !sheet->is_attribute && move_font_face(sheet, &css))
             continue;
-        if (styles->boxed && css.data >= span_end(block))
+        if (!styles->boxed)
+            buffer_append(out, css_take_plain_statements(&css, true));
+        else if (css.data >= span_end(block))
             block = span_between(css.data, search_any(css.data + 1, span_end(css), "{}"));
 
         Span statement = css_take_statement(&css);

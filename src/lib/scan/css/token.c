@@ -207,7 +207,7 @@ Span css_take_statement(Span *rest)
     const char *end = span_end(*rest);
     const char *mark;
 
-    while ((mark = search_any(rest->data, end, "{};\"'/\\(<")) < end &&
+    while ((mark = search_any_far(rest->data, end, "{};\"'/\\(<")) < end &&
            !byte_is_one_of(*mark, "{};")) {
         /* Of the parentheses, only that of url() can hide anything. */
         if (*mark == '(' && (mark == rest->data || byte_lower(mark[-1]) != 'l')) {
@@ -220,26 +220,4 @@ Span css_take_statement(Span *rest)
     }
     *rest = span_between(mark < end ? mark + 1 : end, end);
     return span_between(start, rest->data);
-}
-
-/* Browsers save every colour as rgb(), so these are most of the functions in any style sheet. */
-static bool opens_plain_function(Span text)
-{
-    return span_ends(text, SPAN("rgb(")) || span_ends(text, SPAN("rgba(")) ||
-           span_ends(text, SPAN("var("));
-}
-
-Span css_take_plain_statements(Span *rest)
-{
-    const char *start = rest->data;
-    const char *end = span_end(*rest);
-    const char *stop = start;
-
-    while ((stop = search_any_far(stop, end, "\"'/\\(@<&")) < end &&
-           opens_plain_function(span_between(start, stop + 1)))
-        stop++;
-    while (stop > start && !byte_is_one_of(stop[-1], "{};"))
-        stop--;
-    *rest = span_between(stop, end);
-    return span_between(start, stop);
 }

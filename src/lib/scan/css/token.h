@@ -44,12 +44,6 @@ static inline bool css_token_is_delimiter(const CssToken *token, char delimiter)
  */
 Span css_take_statement(Span *rest);
 
-/*
- * Takes the whole statements that hold no string, comment, escape, "@", "<" or "&", and no
- * parenthesis but those of rgb(), rgba() and var().
- */
-Span css_take_plain_statements(Span *rest);
-
 /* The start of the word that reaches up to @at without an escape, or @at; no earlier than @start.
  */
 const char *css_word_start(const char *start, const char *at);

@@ -62,6 +62,29 @@ bool html_is_equivalent_of(const Token *tag, Span header)
     return value.data != NULL && span_equal_nocase(span_trim(value), header);
 }
 
+bool html_style_is_css(const Token *style)
+{
+    Span type = html_attribute_value(style, SPAN("type"));
+
+    return type.length == 0 || span_equal_nocase(type, SPAN("text/css"));
+}
+
+bool html_link_is_style_sheet(const Token *link)
+{
+    Span rest = html_attribute_value(link, SPAN("rel"));
+    bool is_sheet = false;
+
+    while (rest.length > 0) {
+        Span word = span_between(rest.data, search_any(rest.data, span_end(rest), " \t\n\f\r"));
+
+        if (span_equal_nocase(word, SPAN("alternate")))
+            return false;
+        is_sheet |= span_equal_nocase(word, SPAN("stylesheet"));
+        rest = span_skip(rest, word.length + 1);
+    }
+    return is_sheet && html_attribute_value(link, SPAN("disabled")).data == NULL;
+}
+
 Span html_style_text(const Token *style)
 {
     Span css = span_trim(style->content);

@@ -29,6 +29,10 @@ void html_scan_anchors(Markup markup, const Sink *sink);
 /* Whether @tag is a meta element that stands for the lower-case @header. */
 bool html_is_equivalent_of(const Token *tag, Span header);
 
+/* Whether a browser obeys the @style element, and the style sheet that the @link element names. */
+bool html_style_is_css(const Token *style);
+bool html_link_is_style_sheet(const Token *link);
+
 /* The CSS of a style element, without the CDATA opening that XHTML and SVG put before it. */
 Span html_style_text(const Token *style);
 
