@@ -159,11 +159,18 @@ def test_a_file_size_limit(arguments):
     assert read_tree(".") == {f"mail/{name}": data for name, data in OLD.items()}
 
 
-@pytest.mark.parametrize("arguments", ["-j1 box", "convert -j1 box new", "links --json -j1 box"])
+@pytest.mark.parametrize("arguments", ["-j1 box", "convert -j1 box new"])
 def test_a_file_that_shrinks_while_it_is_read(arguments):
     Path("box").write_bytes(OLD_BOX * 20)
     done = run(*arguments.split(), env=fault("write", 1, "truncate -s 2000000 box"), status=75)
     assert b"shrank" in done.stderr and not os.path.exists("new")
+
+
+def test_a_file_that_shrinks_while_its_links_are_listed():
+    message = b"From a@example.org Fri Jan  1 00:00:00 2027\nTo: a@example.org\n\nhttp://a/\n\n"
+    Path("box").write_bytes(message * 50_000)
+    shrink = fault("write", 1, "truncate -s 2000000 box")
+    assert b"shrank" in run("links", "--json", "-j1", "box", env=shrink, status=75).stderr
 
 
 @pytest.mark.parametrize("call, error", [("renameat2", errno.EINVAL), ("linkat", errno.EPERM)])

@@ -115,6 +115,27 @@ def test_frames_sheets_and_images_in_other_parts():
     )
 
 
+@pytest.mark.parametrize(
+    "sheet, is_obeyed",
+    [
+        ("<link rel=' preload\tStyleSheet ' href=cid:1>", True),
+        ("<link rel='alternate stylesheet' href=cid:1>", False),
+        ("<link rel=stylesheets href=cid:1>", False),
+        ("<link rel=stylesheet disabled href=cid:1>", False),
+        ("<style type=TEXT/CSS>.gone{display:none}</style>", True),
+        ("<style type=' text/css'>.gone{display:none}</style>", False),
+    ],
+)
+def test_the_page_and_the_text_obey_the_same_sheets(sheet, is_obeyed):
+    message = (
+        "To: a@example.org\nContent-Type: multipart/related; boundary=b\n\n"
+        f"--b\nContent-Type: text/html\n\n{sheet}<p>first<p class=gone>second\n"
+        "--b\nContent-Type: text/css\nContent-ID: <1>\n\n.gone{display:none}\n--b--\n"
+    ).encode()
+    assert ("second" not in text(input=message)) == is_obeyed
+    assert (b".gone{" in run("view", input=message).stdout) == is_obeyed
+
+
 def test_what_is_missing_is_said_before_the_notes():
     message = b"Content-Type: multipart/mixed; boundary=b\n\n--b\n\nhttp://a.example/\n"
     done = run("view", "--to", "text", "--strict", input=message, status=65)

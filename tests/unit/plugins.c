@@ -125,6 +125,30 @@ static void stop(G_GNUC_UNUSED const BasemailReference *reference, void *data)
     g_cancellable_cancel(stopper->cancellable);
 }
 
+static BasemailResult *rewrite_text(const char *text, GError **error)
+{
+    g_autoptr(GBytes) input = g_bytes_new(text, strlen(text));
+
+    return basemail_rewrite(NULL, input, NULL, NULL, error);
+}
+
+TEST(a_field_that_is_no_base_makes_no_link_count)
+{
+    g_autoptr(BasemailResult) result = rewrite_text("Base: none\nLink: <g>\n\n<URL:g>\n", NULL);
+
+    assert_int_equal(basemail_result_count(result, BASEMAIL_REASON_NO_BASE), 0);
+}
+
+TEST(a_long_base_is_refused_even_without_a_link)
+{
+    g_autofree char *path = unit_repeat("x", 9000);
+    g_autofree char *text = g_strdup_printf("Base: <URL:http://a/%s>\n\nwords\n", path);
+    g_autoptr(GError) error = NULL;
+
+    assert_null(rewrite_text(text, &error));
+    assert_string_equal(error->message, "past the base limit of 8192 bytes");
+}
+
 TEST(a_call_can_be_stopped)
 {
     g_autoptr(GBytes) input = new_message();
@@ -211,6 +235,8 @@ int main(void)
         cmocka_unit_test(a_replacement_never_joins_lines_of_different_quotations),
         cmocka_unit_test(a_replacement_never_opens_or_closes_a_block),
         cmocka_unit_test(the_host_of_a_bare_part_may_replace_a_cid),
+        cmocka_unit_test(a_field_that_is_no_base_makes_no_link_count),
+        cmocka_unit_test(a_long_base_is_refused_even_without_a_link),
         cmocka_unit_test(a_call_can_be_stopped),
         cmocka_unit_test(a_header_is_read_as_text),
         cmocka_unit_test(enumerations_have_types),

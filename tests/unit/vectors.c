@@ -243,6 +243,8 @@ int main(void)
         cmocka_unit_test(the_css_sieve_stops_at_the_first_mark),
         cmocka_unit_test(the_search_for_candidates_misses_no_tag),
         cmocka_unit_test(every_field_with_a_name_or_a_wrapper_is_marked),
+        cmocka_unit_test(items_are_in_doubt_unless_letters_and_a_colon_open_each),
+        cmocka_unit_test(plain_statements_end_where_a_pattern_says),
     };
 
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,8 @@
 #include "convert/reports.h"
 
+/* So much text is worth a write of its own, which spares a copy. */
+#define LEAST_LENT ((size_t)64 << 10)
+
 typedef struct {
     size_t end; /* of its text */
     guint64 number;
@@ -73,6 +76,7 @@ bool reports_deliver(const Reports *reports, size_t first, size_t last, const ch
 {
     const Task *task = &reports->run->task;
     bool goes_on = !reports->memory.exhausted || fail_memory(error, path);
+    bool is_long = start_of(reports, last) - start_of(reports, first) >= LEAST_LENT;
 
     for (size_t i = first; goes_on && i < last; i++) {
         Entry entry = BUFFER_ITEMS(&reports->entries, Entry)[i];
@@ -83,9 +87,11 @@ bool reports_deliver(const Reports *reports, size_t first, size_t last, const ch
             goes_on = task->finish(&(Report){path, entry.number, text, entry.value}, output,
                                    task->data, error);
         else if (output != NULL)
-            output_write(output, text);
+            (is_long ? output_lend : output_write)(output, text);
         goes_on = goes_on && !entry.ends_run;
     }
+    if (output != NULL)
+        output_end_loans(output);
     goes_on = goes_on && (output == NULL || output_check(output, error));
     if (!goes_on)
         reports->run->is_over = true;

@@ -218,7 +218,10 @@ static void describe_place(Strings *strings, const Link *link, BasemailReference
         lower_from(text, strings->start);
     end_string(strings, &out->where);
 
-    ascii_view_append_utf8(link->passage->view, reference->raw, text);
+    if (link->own == link->utf8)
+        buffer_append(text, reference->raw);
+    else
+        ascii_view_append_utf8(link->passage->view, reference->raw, text);
     end_string(strings, &out->raw);
 }
 

@@ -13,7 +13,10 @@ Span entity_find_field(const Entity *entity, Span name)
 
 Span entity_disposition(const Entity *entity, Span *parameters)
 {
-    *parameters = field_value(entity_field(entity, FIELD_CONTENT_DISPOSITION));
+    *parameters = entity_field(entity, FIELD_CONTENT_DISPOSITION);
+    if (parameters->length == 0)
+        return *parameters;
+    *parameters = field_value(*parameters);
     field_take_delimiter(parameters, '"');
     return field_take_token(parameters);
 }
@@ -21,11 +24,8 @@ Span entity_disposition(const Entity *entity, Span *parameters)
 bool entity_is_attachment(const Entity *entity)
 {
     Span parameters;
-
-    if (!entity_has(entity, FIELD_CONTENT_DISPOSITION))
-        return false;
-
     Span type = entity_disposition(entity, &parameters);
+
     return type.length > 0 && !span_equal_nocase(type, SPAN("inline"));
 }
 

@@ -221,6 +221,9 @@ const Charset *parameters_declared_charset(const Entity *entity)
 /* A sender who writes both means the plain parameter for readers that know no sections. */
 static void append_name(Span parameters, Span name, Buffer *out)
 {
+    if (search_text_nocase(parameters.data, span_end(parameters), name) == span_end(parameters))
+        return;
+
     Span plain = find_plain(parameters, name, &(bool){false});
     g_autoptr(GString) bytes = g_string_new(NULL);
     const Charset *charset = append_sections(parameters, name, bytes);
@@ -245,6 +248,9 @@ void parameters_append_file_name(const Entity *entity, Buffer *out)
     append_name(parameters, SPAN("filename"), &name);
     if (name.length == 0)
         append_name(entity->parameters, SPAN("name"), &name);
+
+    if (name.length == 0)
+        return;
 
     Span text = buffer_span(&name);
     words_decode_text_in(
