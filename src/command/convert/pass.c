@@ -224,7 +224,7 @@ static size_t edited_length(const BasemailResult *result, Span original)
     return length;
 }
 
-static void write_edited(MailWriter *writer, const BasemailResult *result, Span original)
+FLATTENED static void write_edited(MailWriter *writer, const BasemailResult *result, Span original)
 {
     const char *at = original.data;
     BasemailEdit edit;

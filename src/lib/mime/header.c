@@ -39,7 +39,7 @@ Span header_skip_blank_lines(Span file)
 }
 
 /* Whether @text opens with fields, of which one shows that it is mail and not just any text. */
-static bool opens_with_mail_header(Span text)
+NEVER_INLINE bool opens_with_mail_header(Span text)
 {
     for (Span name; (name = field_name(text)).length > 0;) {
         if (span_in_list_nocase(name, "from to date subject received return-path delivered-to "
@@ -50,7 +50,7 @@ static bool opens_with_mail_header(Span text)
     return false;
 }
 
-Span header_skip_preamble(Span message)
+FLATTENED Span header_skip_preamble(Span message)
 {
     Span header = header_skip_envelope(header_skip_blank_lines(message));
 

@@ -85,7 +85,7 @@ static void collect_sections(Span parameters, Span name, GArray *sections)
 }
 
 /* Windows programs quote a path as it is, so in a file name only some backslashes are escapes. */
-static void append_unquoted(Span value, bool is_file_name, GString *out)
+NEVER_INLINE void append_unquoted(Span value, bool is_file_name, GString *out)
 {
     bool is_quoted = span_starts(value, SPAN("\""));
     Span bare = unquote(value);
@@ -130,7 +130,7 @@ static const Charset *take_charset(Span *value)
  * Appends the bytes that the sections of @name make, and returns their charset or NULL. A character
  * may be split between two. The limit on a header field keeps all this small.
  */
-static const Charset *append_sections(Span parameters, Span name, GString *out)
+NEVER_INLINE const Charset *append_sections(Span parameters, Span name, GString *out)
 {
     g_autoptr(GArray) list = g_array_new(FALSE, FALSE, sizeof(Section));
     const Charset *charset = NULL;
@@ -189,7 +189,7 @@ bool parameter_is_one_of(Span parameters, Span name, const char *words)
     return span_in_list_nocase(parameter_find(parameters, name, &decoded), words);
 }
 
-const Charset *parameters_charset(Span parameters)
+FLATTENED const Charset *parameters_charset(Span parameters)
 {
     g_autofree char *decoded = NULL;
 

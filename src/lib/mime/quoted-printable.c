@@ -151,7 +151,7 @@ void quoted_printable_translate_edits(Span source, const Buffer *trail, Span dec
     *edits = encoded;
 }
 
-void quoted_printable_apply_edits(const Entity *entity, const Edits *edits, Edits *out)
+FLATTENED void quoted_printable_apply_edits(const Entity *entity, const Edits *edits, Edits *out)
 {
     g_auto(Buffer) edited = buffer_new(out->text.memory);
     Splice line = {span_head(entity->body, 0), edits, 0, 0};

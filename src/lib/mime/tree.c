@@ -72,7 +72,7 @@ static guint hash_boundary(Span text)
 }
 
 /* Reads the line at @at, which starts with "--". */
-static Delimiter read_delimiter(const Parser *parser, const char *at)
+NEVER_INLINE Delimiter read_delimiter(const Parser *parser, const char *at)
 {
     Span line = span_between(at, search_next_line(at, parser->end));
     Span text = span_trim_end(span_skip(line, 2));
@@ -103,7 +103,7 @@ static Delimiter find_delimiter(const Parser *parser, const char *at)
     return end_of_message(parser);
 }
 
-static Span read_boundary(Tree *tree, Span parameters)
+NEVER_INLINE Span read_boundary(Tree *tree, Span parameters)
 {
     char *decoded = NULL;
     Span boundary = parameter_find(parameters, SPAN("boundary"), &decoded);
@@ -195,7 +195,7 @@ static const char *read_fields(Parser *parser, Entity *entity, const char *heade
 }
 
 /* Inlined into the recursion, it would cost the stack a list of ends at each level. */
-NEVER_INLINE void read_header(Parser *parser, Entity *entity, const char *start)
+FLATTENED NEVER_INLINE void read_header(Parser *parser, Entity *entity, const char *start)
 {
     const char *at = start;
 

@@ -127,7 +127,7 @@ static void scan_frame(Emitter *emitter, unsigned frames)
 }
 
 /* These values have a syntax of their own, which applies after character references. */
-static void scan_compound(const Attribute *attribute, Emitter *emitter, unsigned frames)
+NEVER_INLINE void scan_compound(const Attribute *attribute, Emitter *emitter, unsigned frames)
 {
     ValueSyntax syntax = attribute->rule->syntax;
     g_auto(Buffer) storage = buffer_new(emitter->sink->memory);
@@ -164,8 +164,8 @@ static bool holds_urls(const Token *tag, const Attribute *attribute)
     }
 }
 
-static void scan_attribute(const Token *tag, const Attribute *attribute, const Sink *sink,
-                           unsigned frames)
+FLATTENED static void scan_attribute(const Token *tag, const Attribute *attribute, const Sink *sink,
+                                     unsigned frames)
 {
     ValueSyntax syntax = attribute->rule->syntax;
 
