@@ -11,6 +11,7 @@ from measure import Timer, alternate
 
 TABLE = re.compile(r"(?:^\|.*\n)+", re.MULTILINE)
 COMPARISON = "| Work | Time | Ratio | Target |\n|---|--:|---|--:|"
+OTHER_WORK = "Other work"
 METHOD = "## Method\n"
 
 

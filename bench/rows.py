@@ -1,4 +1,4 @@
-"""What the benchmark measures. Each function in TABLES makes one table of docs/performance.md.
+"""What the benchmark measures. Each function in TABLES adds rows to a table of docs/performance.md.
 
 A row names its work and gives a function that prepares two timers, which runs only if the row is
 chosen. A new table needs only its function, as --record adds its heading to the page.
@@ -28,7 +28,7 @@ from measure import (
     shell,
     timed,
 )
-from report import Report, judged, times
+from report import OTHER_WORK, Report, judged, times
 
 Timers = tuple[Timer, Timer]
 Source = Callable[[], Path]
@@ -144,7 +144,7 @@ def library_rows(bench: Bench) -> None:
         arguments = (*bench.basemail(), mail.BASE, inputs.references(count))
         return timed(shell('exec "$1" resolve "$2" < "$3"', *arguments))
 
-    report.table("Lists, the library and the resolver")
+    report.table(OTHER_WORK)
     report.longer("`links`, based mbox", "rewriting", links)
     report.longer("`links --json`, based mbox", "rewriting", lambda: links("--json"), most=2.5)
     report.faster(
@@ -178,7 +178,7 @@ def target_rows(bench: Bench) -> None:
         options = ("--unwrap", "--strip-tracking", "--wayback")
         return rewrite(*options, inputs.based()), rewrite(inputs.based())
 
-    report.table("Where links lead")
+    report.table(OTHER_WORK)
     report.longer("`--unwrap`, every link wrapped, per byte", "the based mbox", unwrap, most=2)
     report.longer("Based mbox, 100,000 rules", "10 rules", lambda: (mapped(100_000), mapped(10)))
     report.longer("Based mbox, `--unwrap --strip-tracking --wayback`", "without", all_steps)
@@ -206,7 +206,7 @@ def page_rows(bench: Bench) -> None:
         ours = bench.basemail("view", "--to", "text", "--format", "html", part)
         return timed(ours, 10), timed(["w3m", "-dump", "-T", "text/html", part], 10)
 
-    report.table("Pages")
+    report.table(OTHER_WORK)
     for viewer in [Peer("MHonArc", ["mhonarc", "-single"]), *bench.viewers]:
         report.row("`view`, on its worst file", partial(worst, viewer))
     report.faster("`view --to text` of a newsletter's HTML", "`w3m -dump`", text, least=4)
@@ -255,7 +255,7 @@ def archive_rows(bench: Bench) -> None:
         target = judged("at most 1.1", ratio <= 1.1)
         return ["", f"{times(ratio)} times as large as from `gzip`", target]
 
-    report.table("Archives")
+    report.table(OTHER_WORK)
     report.longer("`convert` of the based mbox, `-j1`", "the copy with `fsync`", mbox)
     for name, source, most in (("based mbox", inputs.based, 2), ("mbox as is", inputs.as_is, 1.1)):
         work = f"`convert --in-place`, {name}"
@@ -292,7 +292,8 @@ def memory_rows(bench: Bench) -> None:
         run(backing_up())
         return bench.basemail("undo", *BACKUPS, "box")
 
-    bench.report.table("Memory", "| Work | Peak |\n|---|--:|")
+    heading = "Peak resident size with two threads, mapped pages included; at most 64 MiB"
+    bench.report.table("Memory", f"| {heading} | Peak |\n|---|--:|")
     for work, script in (
         ("The filter, from a file", '"$1" -j2 gigabyte'),
         ("The filter, from a pipe", 'cat gigabyte | "$1" -j2'),

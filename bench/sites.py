@@ -15,7 +15,7 @@ from pathlib import Path
 import mail
 from inputs import Inputs
 from measure import Command, Timer, after, making, run, shell, timed
-from report import Report
+from report import OTHER_WORK, Report
 
 UPDATED = 100_000
 NEW_YEAR = 1_798_761_600  # of 2027
@@ -85,7 +85,7 @@ def rows(report: Report, inputs: Inputs, basemail: Path) -> None:
 
         return with_one_more, making("site", publishing(basemail, source.path, "site"))
 
-    report.table("Sites")
+    report.table(OTHER_WORK)
     report.faster("A site of all the messages", "MHonArc", against_mhonarc, least=15)
     for kind in ("mbox", "Maildir"):
         work = f"Adding one message to a site of {UPDATED:,}, from one {kind}"

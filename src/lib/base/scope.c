@@ -72,7 +72,7 @@ static Base *read_feed_base(Call *call, const Entity *entity)
     return base;
 }
 
-SELDOM void scope_read(Scope *scope)
+OUT_OF_LINE void scope_read(Scope *scope)
 {
     Call *call = scope->call;
     const Entity *entity = g_steal_pointer(&scope->unread);

@@ -13,7 +13,7 @@ static inline bool is_word(Span span, const char *word)
     return word[matched] == '*' || (word[matched] <= ' ' && matched == span.length);
 }
 
-SELDOM bool span_in_list_nocase(Span span, const char *words)
+OUT_OF_LINE bool span_in_list_nocase(Span span, const char *words)
 {
     if (*words == '*' || span.length == 0 || *span.data <= '*')
         return *words == '*';

@@ -34,7 +34,7 @@ bool field_number(Span field, guint64 *number)
     return g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT64, number, NULL);
 }
 
-SELDOM const char *field_skip_comment(const char *at, const char *end)
+OUT_OF_LINE const char *field_skip_comment(const char *at, const char *end)
 {
     size_t depth = 0;
 

@@ -75,7 +75,7 @@ static void append_in_attribute(Buffer *out, Span text)
                                          : (Span){at, 1});
 }
 
-SELDOM void place_append(Buffer *out, Place place, Span url, bool whole)
+OUT_OF_LINE void place_append(Buffer *out, Place place, Span url, bool whole)
 {
     if (place.frames == 0) {
         append_outside_frames(out, place, url, whole);

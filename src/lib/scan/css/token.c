@@ -182,7 +182,7 @@ static CssToken read_token(Span rest)
 }
 
 /* In one piece, the token stays in registers. Copying it from call to call stalls the processor. */
-__attribute__((flatten)) CssToken css_take_token(Span *rest)
+FLATTENED CssToken css_take_token(Span *rest)
 {
     CssToken token = read_token(*rest);
 
