@@ -127,7 +127,7 @@ static void render(Search *search, Message *message)
     if (sent == NULL)
         return;
 
-    g_autofree void *gap =
+    G_GNUC_UNUSED g_autofree void *gap =
         g_bytes_get_size(sent) >= LARGE_MESSAGE ? linux_expect_heap(REUSED_MEMORY / 2) : NULL;
     search->page = given.as_text ? basemail_render_text(message->options, sent, flags, text_width(),
                                                         text_flags(), &omissions, &search->error)

@@ -25,16 +25,19 @@ static bool is_in_full_line(Span text, const char *at)
     return line.length == FULL_LINE_LENGTH || line.length == FULL_LINE_LENGTH + 1;
 }
 
-static bool covers(UuencodedBlocks *blocks, const char *at)
-{
-    if (blocks->block.data == NULL)
-        blocks->block = uuencode_find_block(blocks->text, blocks->text.data);
-    while (blocks->block.length > 0 && span_end(blocks->block) <= at)
-        blocks->block = uuencode_find_block(blocks->text, span_end(blocks->block));
-    return blocks->block.data <= at || is_in_full_line(blocks->text, at);
-}
-
 bool uuencoded_blocks_touch(UuencodedBlocks *blocks, Span url)
 {
-    return covers(blocks, url.data) || (url.length > 0 && covers(blocks, span_end(url) - 1));
+    const char *last = url.length > 0 ? span_end(url) - 1 : url.data;
+
+    if (blocks->block.data == NULL)
+        blocks->block = uuencode_find_block(blocks->text, blocks->text.data);
+    while (blocks->block.length > 0 && span_end(blocks->block) <= url.data)
+        blocks->block = uuencode_find_block(blocks->text, span_end(blocks->block));
+    if (blocks->block.data <= last)
+        return true;
+    for (const char *at = url.data; !is_in_full_line(blocks->text, at); at++) {
+        if ((at = search_byte(at, last, '\n')) == last)
+            return false;
+    }
+    return true;
 }

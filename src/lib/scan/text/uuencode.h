@@ -12,5 +12,5 @@ typedef struct {
     Span block; /* the first one that does not end before the last position asked about */
 } UuencodedBlocks;
 
-/* Whether @url starts or ends in uuencoded data. Successive URLs must not go backwards. */
+/* Whether any of @url is uuencoded data. Successive URLs must not go backwards. */
 bool uuencoded_blocks_touch(UuencodedBlocks *blocks, Span url);
