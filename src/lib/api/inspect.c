@@ -138,11 +138,14 @@ GBytes *basemail_entity_get_content(const BasemailEntity *entity, GError **error
             body.content.length);
     if (is_as_written)
         buffer_append(&body.storage, body.content);
-    if (!memory.exhausted)
-        return g_bytes_new_take(body.storage.data, body.storage.length);
+
+    GBytes *content = NULL;
+    if (memory.exhausted)
+        set_memory_error(error);
+    else
+        content = g_bytes_new_take(g_steal_pointer(&body.storage.data), body.storage.length);
     body_clear(&body);
-    set_memory_error(error);
-    return NULL;
+    return content;
 }
 
 char *basemail_read_header(GBytes *message, const char *name)
