@@ -44,6 +44,15 @@ static bool read_file(Pass *pass, Mode mode, Output *output, GError **error)
     return finish_pass(pass);
 }
 
+static bool open_input(const Run *run, MailFile *file, const char *path, GError **error)
+{
+    if (!mail_file_open_path(file, path, run->format, error))
+        return false;
+    if (run->may_map)
+        input_allow_mapping(file->input);
+    return true;
+}
+
 static bool read_path(Run *run, Mode mode, const char *path, Output *output, GError **error)
 {
     if (is_directory(path)) {
@@ -56,11 +65,7 @@ static bool read_path(Run *run, Mode mode, const char *path, Output *output, GEr
     g_auto(MailFile) file;
     Pass pass = {.run = run, .file = &file, .is_alone = true};
 
-    if (!mail_file_open_path(&file, path, run->format, error))
-        return false;
-    if (run->may_map)
-        input_allow_mapping(file.input);
-    return read_file(&pass, mode, output, error);
+    return open_input(run, &file, path, error) && read_file(&pass, mode, output, error);
 }
 
 bool mail_read(Run *run, const char *path, Output *output, GError **error)
@@ -133,11 +138,7 @@ bool mail_filter(Run *run, const char *path, Output *output, GError **error)
 {
     g_auto(MailFile) file;
 
-    if (!mail_file_open_path(&file, path, run->format, error))
-        return false;
-    if (run->may_map)
-        input_allow_mapping(file.input);
-    return filter(run, &file, output, error);
+    return open_input(run, &file, path, error) && filter(run, &file, output, error);
 }
 
 /* As with cp, a new file is no more readable than the one it comes from. */
@@ -175,7 +176,7 @@ bool mail_filter_to_path(Run *run, const char *path, const char *target, GError 
 {
     g_auto(MailFile) file;
 
-    if (!mail_file_open_path(&file, path, run->format, error) || !check_readable(&file, error))
+    if (!open_input(run, &file, path, error) || !check_readable(&file, error))
         return false;
 
     g_auto(OutputFile) output;
@@ -186,8 +187,6 @@ bool mail_filter_to_path(Run *run, const char *path, const char *target, GError 
         staged_clear(&output.staged);
         return mail_change_in_place(run, target, error);
     }
-    if (run->may_map)
-        input_allow_mapping(file.input);
     return prepare_target(&output, error) && filter(run, &file, &output.output, error) &&
            output_flush(&output.output, error) && prepare_target(&output, error) &&
            output_file_commit(&output, error);

@@ -165,7 +165,7 @@ void mail_writer_announce(MailWriter *writer, Slice slice, size_t length)
     writer->has_started = true;
 }
 
-OUT_OF_LINE void mail_writer_write(MailWriter *writer, Span bytes)
+G_GNUC_NO_INLINE void mail_writer_write(MailWriter *writer, Span bytes)
 {
     if (writer->counts_lines)
         count_lines(writer, bytes);

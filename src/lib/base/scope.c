@@ -72,7 +72,7 @@ static Base *read_feed_base(Call *call, const Entity *entity)
     return base;
 }
 
-OUT_OF_LINE void scope_read(Scope *scope)
+G_GNUC_NO_INLINE void scope_read(Scope *scope)
 {
     Call *call = scope->call;
     const Entity *entity = g_steal_pointer(&scope->unread);

@@ -29,7 +29,7 @@ void *memory_allocate(Memory *memory, size_t size)
     return reallocate(memory, NULL, 0, size);
 }
 
-OUT_OF_LINE bool buffer_grow(Buffer *buffer, size_t extra)
+G_GNUC_NO_INLINE bool buffer_grow(Buffer *buffer, size_t extra)
 {
     size_t step = buffer->capacity < LARGE_CAPACITY ? buffer->capacity : buffer->capacity / 16;
     size_t capacity = MAX(MAX(buffer->length + extra + 1, buffer->capacity + step), FIRST_CAPACITY);

@@ -39,7 +39,7 @@ NEVER_INLINE void move_last_into_place(Edits *edits)
     edits->list.length += sizeof edit;
 }
 
-OUT_OF_LINE void edits_commit(Edits *edits, Span old)
+G_GNUC_NO_INLINE void edits_commit(Edits *edits, Span old)
 {
     size_t offset = edits->committed;
     size_t length = edits->text.length - offset;
@@ -67,7 +67,7 @@ OUT_OF_LINE void edits_commit(Edits *edits, Span old)
         move_last_into_place(edits);
 }
 
-OUT_OF_LINE const char *edits_reopen(Edits *edits, const char *position)
+G_GNUC_NO_INLINE const char *edits_reopen(Edits *edits, const char *position)
 {
     Edit last = *edits_get(edits, edits_count(edits) - 1);
 

@@ -23,7 +23,7 @@ Span escapes_decode(const EscapeSyntax *syntax, Span source, const char *escape,
     }
 }
 
-OUT_OF_LINE const char *unescaped_advance(Unescaped *unescaped, const char *position)
+G_GNUC_NO_INLINE const char *unescaped_advance(Unescaped *unescaped, const char *position)
 {
     const EscapeSyntax *syntax = unescaped->syntax;
     const char *end = span_end(unescaped->source);

@@ -4,9 +4,8 @@
 #define ALWAYS_INLINE __attribute__((always_inline)) static inline
 #define NEVER_INLINE __attribute__((noinline)) static
 
-/* All that a flattened function calls is compiled into it, unless that is kept out of line. */
+/* All that a flattened function calls is compiled into it, unless that may not be inlined. */
 #define FLATTENED __attribute__((flatten))
-#define OUT_OF_LINE __attribute__((noinline))
 
 /* GLib's macros of these names put a branch inside the hint, and GCC 12 then loses it. */
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)

@@ -13,7 +13,7 @@ static inline bool is_word(Span span, const char *word)
     return word[matched] == '*' || (word[matched] <= ' ' && matched == span.length);
 }
 
-OUT_OF_LINE bool span_in_list_nocase(Span span, const char *words)
+G_GNUC_NO_INLINE bool span_in_list_nocase(Span span, const char *words)
 {
     if (*words == '*' || span.length == 0 || *span.data <= '*')
         return *words == '*';

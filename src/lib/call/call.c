@@ -57,7 +57,7 @@ bool call_find_date(Call *call, gint64 *time)
     return call->date_state == DATE_FOUND;
 }
 
-OUT_OF_LINE void call_fail(Call *call, BasemailError code, const char *message)
+G_GNUC_NO_INLINE void call_fail(Call *call, BasemailError code, const char *message)
 {
     if (!call_has_failed(call))
         g_set_error_literal(&call->error, BASEMAIL_ERROR, (int)code, message);
@@ -85,7 +85,7 @@ static void set_limit_error(const Call *call, Limit limit, GError **error)
                 table[limit].name, table[limit].value, table[limit].unit);
 }
 
-OUT_OF_LINE void call_exceed(Call *call, Limit limit)
+G_GNUC_NO_INLINE void call_exceed(Call *call, Limit limit)
 {
     bool can_be_left_out = limit == LIMIT_NESTING || limit == LIMIT_PARTS ||
                            limit == LIMIT_HEADER || limit == LIMIT_BASE;

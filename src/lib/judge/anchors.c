@@ -34,7 +34,7 @@ static void gather(Anchors *anchors)
 }
 
 /* HTML Standard, "find a potential indicated element": as written, then percent-decoded. */
-OUT_OF_LINE bool anchors_contain(Anchors *anchors, Span fragment)
+G_GNUC_NO_INLINE bool anchors_contain(Anchors *anchors, Span fragment)
 {
     if (fragment.length == 0 || span_equal_nocase(fragment, SPAN("top")))
         return true;

@@ -157,7 +157,7 @@ static Span drop_redundant_scheme(const Link *link)
     return whatwg_drop_scheme(link->url, scheme_name(link->base->url.text));
 }
 
-OUT_OF_LINE bool link_leans_on_base(const Link *link)
+G_GNUC_NO_INLINE bool link_leans_on_base(const Link *link)
 {
     if (!link->is_absolute)
         return link->form != BASEMAIL_REASON_FRAGMENT && link->form != BASEMAIL_REASON_EMPTY;

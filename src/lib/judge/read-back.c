@@ -34,7 +34,7 @@ bool link_has_active_bytes(const Link *link)
 }
 
 /* Elsewhere than between the quotes of an attribute, it matters with what byte a URL ends. */
-OUT_OF_LINE bool link_is_inert_when_cut(const Link *link)
+G_GNUC_NO_INLINE bool link_is_inert_when_cut(const Link *link)
 {
     Place place = link->reference->place;
     Span raw = link->reference->raw;
@@ -94,7 +94,7 @@ void drafts_clear(Drafts *drafts)
     buffer_clear(&drafts->scratch);
 }
 
-OUT_OF_LINE void drafts_add(Drafts *drafts, const Link *link, Span replacement)
+G_GNUC_NO_INLINE void drafts_add(Drafts *drafts, const Link *link, Span replacement)
 {
     LinkEditor editor = {&drafts->edits, &drafts->scratch, NULL};
     Buffer *intended = &drafts->scratch;

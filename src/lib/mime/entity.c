@@ -40,7 +40,7 @@ Span entity_line_end(const Entity *entity)
     return SPAN("\n");
 }
 
-OUT_OF_LINE bool entity_line_reads_as_boundary(const Entity *entity, Span line)
+G_GNUC_NO_INLINE bool entity_line_reads_as_boundary(const Entity *entity, Span line)
 {
     if (!span_starts(line, SPAN("--")))
         return false;

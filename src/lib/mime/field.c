@@ -34,7 +34,7 @@ bool field_number(Span field, guint64 *number)
     return g_ascii_string_to_unsigned(text, 10, 0, G_MAXINT64, number, NULL);
 }
 
-OUT_OF_LINE const char *field_skip_comment(const char *at, const char *end)
+G_GNUC_NO_INLINE const char *field_skip_comment(const char *at, const char *end)
 {
     size_t depth = 0;
 
@@ -84,7 +84,7 @@ Span field_take_token(Span *rest)
     const char *start = skip_comments(rest->data, end);
     const char *at = search_word_end(start, end, "-");
 
-    if (UNLIKELY(at<end && * at> ' ' && !byte_is_one_of(*at, "/;=\"")))
+    if (UNLIKELY(at != end && *at > ' ' && !byte_is_one_of(*at, "/;=\"")))
         at = skip_rest_of_token(at, end);
     *rest = span_between(at, end);
     return span_between(start, at);

@@ -75,7 +75,7 @@ static void append_in_attribute(Buffer *out, Span text)
                                          : (Span){at, 1});
 }
 
-OUT_OF_LINE void place_append(Buffer *out, Place place, Span url, bool whole)
+G_GNUC_NO_INLINE void place_append(Buffer *out, Place place, Span url, bool whole)
 {
     if (place.frames == 0) {
         append_outside_frames(out, place, url, whole);

@@ -85,7 +85,7 @@ static const EscapeSyntax *syntax_of(Layer layer, Place place)
     return layer != LAYER_ENTITIES || place.attribute != QUOTING_NONE ? &entity_syntax : NULL;
 }
 
-OUT_OF_LINE Span reading_unescape(Reading *reading, Span text)
+G_GNUC_NO_INLINE Span reading_unescape(Reading *reading, Span text)
 {
     if (!reading->has_buffers)
         set_up_buffers(reading);

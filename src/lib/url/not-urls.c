@@ -29,7 +29,7 @@ static Span take_last_label(Span *host)
 }
 
 /* Most top-level domains are also file extensions (".pl", ".md", ".zip"), so few count. */
-OUT_OF_LINE bool looks_like_host(Span url)
+G_GNUC_NO_INLINE bool looks_like_host(Span url)
 {
     Span host = span_between(url.data, search_any(url.data, span_end(url), "/?#"));
     Span last = take_last_label(&host);
@@ -47,7 +47,7 @@ static const char file_extensions[] =
     "htm html shtml xhtml php asp aspx jsp cgi css js json xml txt csv pdf doc docx xls xlsx ppt "
     "pptx png jpg jpeg gif svg webp avif ico mp3 mp4 zip gz tar tgz ics eml mbox";
 
-OUT_OF_LINE bool looks_like_address(Span url, bool in_any_host)
+G_GNUC_NO_INLINE bool looks_like_address(Span url, bool in_any_host)
 {
     Span address = span_between(url.data, search_any(url.data, span_end(url), "/?#"));
     Span domain = span_between(search_any(address.data, span_end(address), "@"), span_end(address));

@@ -30,7 +30,7 @@ static Span next_segment(const char *at, const char *end, bool special)
     return span_between(at, special ? search_any(at, end, "/\\") : search_any(at, end, "/"));
 }
 
-OUT_OF_LINE bool whatwg_differs(Span reference, bool special)
+G_GNUC_NO_INLINE bool whatwg_differs(Span reference, bool special)
 {
     const char *end = search_any(reference.data, span_end(reference), "?#%\\");
 
